@@ -1,0 +1,1 @@
+"""The Hydra configs, which ship in the wheel."""

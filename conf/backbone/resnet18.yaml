@@ -1,0 +1,3 @@
+defaults: [timm, _self_]
+name: resnet18.a1_in1k
+layers: [2, 3]

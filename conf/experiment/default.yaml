@@ -1,0 +1,3 @@
+# @package _global_
+# The fast detector that ships in the package.
+defaults: [grid, _self_]

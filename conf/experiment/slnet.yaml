@@ -1,0 +1,2 @@
+# @package _global_
+# The paper's recipe, which is semline.yaml unchanged.

@@ -1,0 +1,3 @@
+# Line pooling from the last layer alone.
+defaults: [mlp, _self_]
+scales: 1

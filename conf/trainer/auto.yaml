@@ -1,0 +1,2 @@
+# @package _global_
+# Every GPU that is found, through DDP, or else the CPU.

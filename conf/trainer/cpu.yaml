@@ -1,0 +1,4 @@
+# @package _global_
+hardware:
+  accelerator: cpu
+  devices: 1

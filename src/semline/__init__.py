@@ -1,0 +1,73 @@
+"""Find the lines that organise a photograph, and use them."""
+
+import importlib
+import os
+from typing import TYPE_CHECKING, Any
+
+from semline.errors import SemlineError, needs_extra
+
+if TYPE_CHECKING:
+    from semline.applications.horizon import Horizon, find_horizon
+    from semline.applications.level import Levelling, plan_level
+    from semline.applications.level_folder import level_photos
+    from semline.applications.objects import ObjectFinder
+    from semline.applications.simplified import Simplified
+    from semline.applications.simplify import simplify
+    from semline.datasets.review import check_data, export_labelme
+    from semline.detection.detector import Detector
+    from semline.detection.results import Line, Result
+    from semline.metrics.evaluation import evaluate_horizon, evaluate_lines
+    from semline.network.export import export
+    from semline.stages.single_run import train
+
+__version__ = "0.1.0"
+__all__ = [
+    "Detector",
+    "Horizon",
+    "Levelling",
+    "Line",
+    "ObjectFinder",
+    "Result",
+    "SemlineError",
+    "Simplified",
+    "check_data",
+    "evaluate_horizon",
+    "evaluate_lines",
+    "export",
+    "export_labelme",
+    "find_horizon",
+    "level_photos",
+    "plan_level",
+    "simplify",
+    "train",
+]
+
+# Names are imported on first use: some need torch, and the command's help needs none.
+_HOMES = {
+    "applications.horizon": ("Horizon", "find_horizon"),
+    "applications.level": ("Levelling", "plan_level"),
+    "applications.level_folder": ("level_photos",),
+    "applications.objects": ("ObjectFinder",),
+    "applications.simplified": ("Simplified",),
+    "applications.simplify": ("simplify",),
+    "datasets.review": ("check_data", "export_labelme"),
+    "detection.detector": ("Detector",),
+    "detection.results": ("Line", "Result"),
+    "metrics.evaluation": ("evaluate_horizon", "evaluate_lines"),
+    "network.export": ("export",),
+    "stages.single_run": ("train",),
+}
+
+# These libraries report home unless told otherwise before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("NO_ALBUMENTATIONS_UPDATE", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            with needs_extra("train", f"semline.{name}"):
+                return getattr(importlib.import_module(f"semline.{module}"), name)
+    raise AttributeError(f"module 'semline' has no attribute {name!r}")

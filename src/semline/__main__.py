@@ -1,0 +1,7 @@
+"""`python -m semline`."""
+
+import sys
+
+from semline.cli.main import main
+
+sys.exit(main())

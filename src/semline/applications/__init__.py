@@ -1,0 +1,1 @@
+"""What lines are good for: horizons, levelling and simplified pictures."""

@@ -1,0 +1,139 @@
+"""The commands that work on photos."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from semline.applications.horizon import find_horizon
+from semline.cli.output import report
+from semline.detection.detector import Detector
+from semline.detection.results import Result
+from semline.errors import SemlineError, attempt
+from semline.files import write_bytes, write_text
+from semline.images.drawing import to_jpeg
+from semline.images.listing import Photo, list_photos
+from semline.images.outputs import assign_outputs
+from semline.parallel import ordered_map
+
+if TYPE_CHECKING:
+    from semline.applications.simplified import Simplified
+
+
+def _detector(options: Namespace) -> Detector:
+    return Detector(options.model, threshold=options.threshold, threads=options.threads)
+
+
+def _photos(options: Namespace, out: Path | None) -> list[Photo]:
+    if photos := list_photos(options.paths, skip=out):
+        return photos
+    raise SemlineError(f"{', '.join(map(str, options.paths))}: no photos found")
+
+
+def _for_each(
+    photos: list[Photo],
+    out: Path | None,
+    suffixes: Sequence[str],
+    work: Callable[[str, str], dict[str, Any]],
+    threads: int,
+    purpose: str,
+) -> int:
+    """Print `work(photo's path, output's stem)` for each photo. Without `out` the stem is empty."""
+    stems = assign_outputs(out, photos, purpose, lambda _: suffixes) if out else [""] * len(photos)
+
+    def run(index: int) -> dict[str, Any]:
+        return work(photos[index].path, stems[index])
+
+    return report(ordered_map(attempt(run), range(len(photos)), threads), len(photos))
+
+
+def _draw(result: Result, stem: str) -> None:
+    if stem:
+        write_bytes(Path(f"{stem}.jpg"), to_jpeg(result.draw()))
+
+
+def detect(options: Namespace) -> int:
+    detector = _detector(options)
+
+    def work(path: str, stem: str) -> dict[str, Any]:
+        result = detector.detect(path)
+        result = replace(result, lines=result.lines[:1]) if options.primary else result
+        _draw(result, stem)
+        return result.to_row()
+
+    return _for_each(
+        _photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
+    )
+
+
+def horizon(options: Namespace) -> int:
+    detector = _detector(options)
+
+    def work(path: str, stem: str) -> dict[str, Any]:
+        found = find_horizon(path, detector)
+        _draw(found.result, stem)
+        return found.to_row()
+
+    return _for_each(
+        _photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
+    )
+
+
+def level(options: Namespace) -> int:
+    from semline.applications.level_folder import level_photos, read_angles
+
+    total = len(_photos(options, options.out))
+    outcomes = level_photos(
+        options.paths,
+        options.out,
+        _detector(options),
+        crop=options.crop,
+        rule=options.rule,
+        angles=read_angles(options.angles) if options.angles else options.angle,
+        dry_run=options.dry_run,
+    )
+    status = report(outcomes, total)
+    print(f"Contact sheet: {options.out / 'contact-sheet.html'}", file=sys.stderr)
+    return status
+
+
+def _write_pictures(simplified: "Simplified", path: str, stem: str) -> dict[str, Any]:
+    write_bytes(Path(f"{stem}.png"), simplified.to_png())
+    write_text(Path(f"{stem}.svg"), simplified.to_svg())
+    return {
+        "image": path,
+        "regions": len(simplified.colours),
+        "bytes": len(simplified.to_bytes()),
+        "compression_ratio": round(simplified.compression_ratio, 1),
+        "output": f"{stem}.png",
+    }
+
+
+def simplify(options: Namespace) -> int:
+    from semline.applications import simplify as application
+    from semline.applications.objects import ObjectFinder
+    from semline.applications.simplified import SUFFIX
+
+    photos, detector = _photos(options, options.out), _detector(options)
+    finder = ObjectFinder() if options.keep_objects else None
+
+    def work(path: str, stem: str) -> dict[str, Any]:
+        simplified = application.simplify(path, detector, finder)
+        write_bytes(Path(stem + SUFFIX), simplified.to_bytes())
+        return _write_pictures(simplified, path, stem)
+
+    threads = 1 if finder else detector.threads
+    return _for_each(photos, options.out, [".png", ".svg", SUFFIX], work, threads, "simplify")
+
+
+def decode(options: Namespace) -> int:
+    from semline.applications.simplified import SUFFIX, Simplified
+
+    def work(path: str, stem: str) -> dict[str, Any]:
+        return _write_pictures(Simplified.load(path), path, stem)
+
+    if not (files := list_photos(options.paths, options.out, suffixes={SUFFIX})):
+        raise SemlineError(f"{', '.join(map(str, options.paths))}: no {SUFFIX} files found")
+    return _for_each(files, options.out, [".png", ".svg"], work, 1, "decode")

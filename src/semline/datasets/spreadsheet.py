@@ -1,0 +1,54 @@
+"""CSV files with a header, as spreadsheets and people save them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from semline.datasets.records import parse_number
+from semline.errors import SemlineError
+from semline.files import read_text
+
+Parsed = TypeVar("Parsed")
+_SEPARATORS = ",;\t|"
+
+
+def parse_decimal(text: str) -> float:
+    """A number with a decimal point or a decimal comma."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"{text!r} may be thousands or decimals; write it without the comma")
+    return parse_number(text.replace("\N{MINUS SIGN}", "-").replace(",", "."))
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]", "", cell).lower()
+
+
+def read_sheet(
+    path: Path, columns: Sequence[str], parse: Callable[[dict[str, str]], Parsed]
+) -> list[Parsed]:
+    """Parse each row below the header that has `columns`. A ValueError gains the file and row."""
+    text = read_text(path)
+    for separator in _SEPARATORS:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            headers = ([_column_name(cell) for cell in row] for row in reader)
+            header = next((names for names in headers if set(columns) <= set(names)), None)
+            if header is None:
+                continue
+            if repeated := [name for name in columns if header.count(name) > 1]:
+                raise ValueError(f"two columns are named {repeated[0]}")
+            parsed = []
+            for row in reader:
+                cells = [cell.strip() for cell in row]
+                if any(cells[len(header) :]):
+                    raise ValueError(f"has {len(cells)} values for {len(header)} columns")
+                if any(cells) and [_column_name(cell) for cell in cells] != header:
+                    cells += [""] * (len(header) - len(cells))
+                    parsed.append(parse(dict(zip(header, cells, strict=False))))
+        except (ValueError, csv.Error) as error:
+            raise SemlineError(f"{path}, row {reader.line_num}: {error}") from error
+        return parsed
+    raise SemlineError(f"{path}: no row is a header with the columns {', '.join(columns)}")

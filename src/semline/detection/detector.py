@@ -1,0 +1,86 @@
+"""The detector: one call from a photo to its lines, in its own pixels."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from semline.detection.decoding import decode
+from semline.detection.onnx_model import OnnxModel
+from semline.detection.results import Line, Result
+from semline.errors import SemlineError, needs_extra
+from semline.geometry.lines import Array, scale
+from semline.images.listing import list_photos
+from semline.images.reading import Source, read_picture
+from semline.model_files import locate_model
+from semline.parallel import default_threads, ordered_map
+
+if TYPE_CHECKING:
+    from semline.detection.torch_model import TorchModel
+
+
+class Detector:
+    """Finds semantic lines.
+
+    model: "default", "accurate", a trained run's folder, or a model file.
+    threshold: keep only lines that score above this, in place of the model's own choice.
+    threads: how many cores to use.
+    edge_map: for SLNet, a function from RGB pixels to the edge map of its suppression.
+    precision: for torch models, "auto", "bf16" or "fp32".
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = "default",
+        *,
+        threshold: float | None = None,
+        threads: int | None = None,
+        edge_map: Callable[[Array], Array] | None = None,
+        precision: str = "auto",
+    ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise SemlineError(f"threshold: {threshold} is not between 0 and 1")
+        if threads is not None and threads < 1:
+            raise SemlineError(f"threads: {threads} is not a positive number")
+        self.path = locate_model(model)
+        self.model: OnnxModel | TorchModel
+        if self.path.suffix == ".safetensors":
+            with needs_extra("train", f"{self.path} is not exported, so running it"):
+                from semline.detection import torch_model
+            self.model = torch_model.TorchModel(self.path, threads, precision)
+        else:
+            self.model = OnnxModel(self.path, threads or default_threads())
+        self.edge_map = edge_map
+        self.decoding = self.model.header.decoding
+        if threshold is not None:
+            self.decoding = replace(self.decoding, threshold=threshold, primary_threshold=threshold)
+
+    @property
+    def threads(self) -> int:
+        """How many photos to work on at once."""
+        return self.model.photos_at_once
+
+    @property
+    def image_size(self) -> int:
+        """The side of the square that the network sees."""
+        return self.model.header.image_size
+
+    def detect(self, image: Source) -> Result:
+        """The lines of a path, a PIL image or an RGB array. Raises SemlineError on a bad one."""
+        picture = read_picture(image, self.image_size, square=True)
+        proposals = self.model.propose(picture.pixels)
+        unit_lines, chosen = decode(proposals, picture.pixels, self.decoding, self.edge_map)
+        ends = scale(unit_lines, picture.width, picture.height).tolist()
+        scores = proposals["scores"][chosen].tolist()
+        levels = proposals["level"][chosen].tolist() if "level" in proposals else [None] * len(ends)
+        lines = [
+            Line(x1, y1, x2, y2, score, level)
+            for (x1, y1, x2, y2), score, level in zip(ends, scores, levels, strict=True)
+        ]
+        return Result(image, picture.width, picture.height, lines, proposals.get("roll"))
+
+    def detect_many(self, images: Iterable[Source] | str | os.PathLike[str]) -> Iterator[Result]:
+        """Results for images, or for the photos in one folder: lazily, and in order."""
+        if isinstance(images, str | os.PathLike):
+            images = [photo.path for photo in list_photos([images])]
+        return ordered_map(self.detect, images, self.threads)

@@ -1,0 +1,52 @@
+"""The one exception that users are meant to see."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+
+class SemlineError(Exception):
+    """Bad input or a missing prerequisite. The message names the culprit and the cause."""
+
+
+def cause_of(error: BaseException) -> str:
+    """An exception's reason in a few words, for a message that already names the file."""
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+@contextmanager
+def exit_on_error() -> Iterator[None]:
+    """For entry points: a message and an exit status instead of a traceback."""
+    try:
+        yield
+    except SemlineError as error:
+        sys.exit(f"semline: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+@contextmanager
+def needs_extra(extra: str, what: str) -> Iterator[None]:
+    """Around imports that the base install lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SemlineError(
+            f'{what} needs {error.name}; in the semline folder, run: pip install ".[{extra}]"'
+        ) from error
+
+
+def attempt(work: Callable[[Item], Output]) -> Callable[[Item], Output | SemlineError]:
+    """Return the error of a bad file instead of raising it, so that the other files go on."""
+
+    def attempted(item: Item) -> Output | SemlineError:
+        try:
+            return work(item)
+        except SemlineError as error:
+            return SemlineError(str(error))  # without its traceback, which holds on to pixels
+
+    return attempted

@@ -1,0 +1,159 @@
+"""Open a photo as upright 8-bit RGB, decoding no more of it than the job needs."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pi_heif
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from semline.errors import SemlineError, cause_of
+from semline.geometry.lines import Array
+
+Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
+MAX_PIXELS = 260_000_000
+
+pi_heif.register_heif_opener()
+# Pillow's own limit is below what phones now take.
+if Image.MAX_IMAGE_PIXELS is not None:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+# For each EXIF orientation: transpose, then flip top to bottom, then flip left to right.
+_UPRIGHTING = {
+    2: (False, False, True),
+    3: (False, True, True),
+    4: (False, True, False),
+    5: (True, False, False),
+    6: (True, False, True),
+    7: (True, True, True),
+    8: (True, True, False),
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Upright RGB pixels, perhaps resized, and the size of the upright original."""
+
+    pixels: Array
+    width: int
+    height: int
+
+
+def _from_array(pixels: Array) -> Image.Image:
+    if pixels.ndim == 3 and pixels.shape[2] == 1:
+        pixels = pixels[..., 0]
+    if not pixels.size or pixels.ndim not in (2, 3) or pixels.shape[2:] not in ((), (3,), (4,)):
+        raise SemlineError(f"an image array has shape (height, width, 3), not {pixels.shape}")
+    if pixels.dtype == np.uint16:
+        pixels = (pixels >> 8).astype(np.uint8)
+    elif pixels.dtype.kind == "f" and pixels.min() >= 0 and pixels.max() <= 1:
+        pixels = (pixels * 255).round().astype(np.uint8)
+    elif pixels.dtype != np.uint8:
+        raise SemlineError(f"an image array is uint8, uint16 or 0 to 1 floats, not {pixels.dtype}")
+    return Image.fromarray(pixels)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """The file as a lazy Pillow image. Whatever fails in the block is reported with its name."""
+    too_large = f"{path}: larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+    try:
+        with Image.open(path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise SemlineError(too_large)
+            yield image
+    except UnidentifiedImageError as error:
+        cause = "not an image, or a damaged one" if path.stat().st_size else "the file is empty"
+        raise SemlineError(f"{path}: {cause}") from error
+    except Image.DecompressionBombError as error:
+        raise SemlineError(too_large) from error
+    except MemoryError as error:
+        raise SemlineError(f"{path}: not enough memory for this image") from error
+    # Pillow's decoders report damage with all of these.
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise SemlineError(f"{path}: {cause_of(error)}") from error
+
+
+def orientation_of(image: Image.Image) -> int:
+    """The EXIF turn that the decoded pixels still need."""
+    if image.format == "TIFF":
+        image.load()  # Pillow turns a TIFF while it decodes, and then drops the tag
+    return int(image.getexif().get(ExifTags.Base.Orientation) or 1)
+
+
+def upright(pixels: Array, orientation: int) -> Array:
+    transpose, flip_rows, flip_columns = _UPRIGHTING.get(orientation, (False, False, False))
+    pixels = pixels.swapaxes(0, 1) if transpose else pixels
+    return np.ascontiguousarray(pixels[:: -1 if flip_rows else 1, :: -1 if flip_columns else 1])
+
+
+def _resizable(image: Image.Image) -> Image.Image:
+    """The image in a mode with 8 bits a channel that can be interpolated."""
+    if image.mode.startswith("I") or image.mode == "F":
+        values = np.asarray(image)
+        white = 1 if image.mode == "F" and values.max() <= 1 else 65535
+        if image.mode.startswith("I;16"):
+            return Image.fromarray((values >> 8).astype(np.uint8))
+        return Image.fromarray((values * (255 / max(white, values.max()))).clip(0).astype(np.uint8))
+    if image.has_transparency_data:
+        return image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
+    return image if image.mode in ("RGB", "L", "CMYK") else image.convert("RGB")
+
+
+def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    elif image.mode == "CMYK" and profile:  # inks mean little without their profile
+        from PIL import ImageCms
+
+        srgb = ImageCms.createProfile("sRGB")
+        try:
+            image = (
+                ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB")
+                or image
+            )
+        except ImageCms.PyCMSError as error:
+            raise OSError("its CMYK colour profile is damaged") from error
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
+    orientation = orientation_of(image)
+    width, height = image.size
+    shrink = min(1, side / max(width, height))
+    size = (
+        (side, side) if square else (max(1, round(width * shrink)), max(1, round(height * shrink)))
+    )
+    # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale, but that would alter a caller's own image.
+    drafted = image.draft(None, size) if ours else None
+    resized = _resizable(image).resize(
+        size, Image.Resampling.BILINEAR, drafted[1] if drafted else None, reducing_gap=3
+    )
+    pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
+    if _UPRIGHTING.get(orientation, (False,))[0]:
+        width, height = height, width
+    return Picture(upright(pixels, orientation), width, height)
+
+
+def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
+    """Read a photo shrunk to fit within `side` pixels, or stretched to a square of that side."""
+    if isinstance(source, np.ndarray):
+        source = _from_array(source)
+    if isinstance(source, Image.Image):
+        return _read(source, side, square, ours=False)
+    if not isinstance(source, str | os.PathLike):
+        raise SemlineError(f"expected a path, a PIL image or an array, not {type(source).__name__}")
+    with opened(Path(source)) as image:
+        return _read(image, side, square, ours=True)
+
+
+def picture_size(path: Path) -> tuple[int, int]:
+    """Upright width and height, from the header where the format allows."""
+    with opened(path) as image:
+        transposed = _UPRIGHTING.get(orientation_of(image), (False,))[0]
+        return (image.height, image.width) if transposed else image.size

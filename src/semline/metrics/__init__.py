@@ -1,0 +1,1 @@
+"""Scores. Only `torch_metrics` needs torch."""

@@ -1,0 +1,68 @@
+"""Any timm model as a source of feature maps."""
+
+from typing import Any
+
+import timm
+import torch
+from torch import Tensor, nn
+
+from semline.errors import SemlineError
+from semline.network.spec import BackboneSpec
+
+
+def _create(name: str, image_size: int, **options: Any) -> Any:
+    # This also refuses hub and folder prefixes, which a model file must not be able to choose.
+    if not timm.is_model(name):
+        raise SemlineError(f"backbone: timm has no model named {name!r}")
+    defaults = timm.get_pretrained_cfg(name)
+    if defaults and defaults.fixed_input_size:
+        options["img_size"] = image_size
+    return timm.create_model(name, features_only=True, **options)
+
+
+def _layers_like_vgg(name: str, image_size: int) -> list[int]:
+    """The last two maps of stride 16 or less, as conv10 and conv13 are in VGG16."""
+    info = _create(name, image_size).feature_info
+    fine = [i for i, r in zip(info.out_indices, info.reduction(), strict=True) if r <= 16]
+    return fine[-2:] or list(info.out_indices[:2])
+
+
+class Backbone(nn.Module):
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, spec: BackboneSpec, image_size: int, load_pretrained: bool) -> None:
+        super().__init__()
+        layers = tuple(spec.layers or _layers_like_vgg(spec.name, image_size))
+        try:
+            self.trunk = _create(
+                spec.name, image_size, pretrained=load_pretrained, out_indices=layers
+            )
+        except (OSError, RuntimeError) as error:
+            raise SemlineError(f"backbone {spec.name}: cannot load it: {error}") from error
+        self.channels: list[int] = self.trunk.feature_info.channels()
+        for module in self.trunk.modules():
+            if hasattr(module, "fused_attn"):  # on a CPU its backward pass is several times slower
+                module.fused_attn = False
+        self.keeps_statistics = spec.pretrained
+        for name in ("mean", "std"):
+            values = 255 * torch.tensor(self.trunk.pretrained_cfg[name])
+            self.register_buffer(name, values.view(3, 1, 1), persistent=False)
+        for name, parameter in self.trunk.named_parameters():
+            if any(part in name for part in spec.frozen):
+                parameter.requires_grad_(False)
+
+    def train(self, mode: bool = True) -> "Backbone":
+        super().train(mode)
+        if self.keeps_statistics:  # a step sees too few images to estimate them
+            for module in self.modules():
+                if isinstance(module, nn.BatchNorm2d):
+                    module.eval()
+        return self
+
+    def normalise(self, images: Tensor) -> Tensor:
+        """[B, H, W, 3] bytes to [B, 3, H, W] floats, which are channels-last in memory."""
+        return (images.permute(0, 3, 1, 2).float() - self.mean) / self.std
+
+    def forward(self, normalised: Tensor) -> list[Tensor]:
+        return list(self.trunk(normalised))

@@ -1,0 +1,33 @@
+"""Work on several photos at once, lazily and in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+_MOST_THREADS = 8  # by default: each holds a decoded photo
+
+
+def default_threads() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_THREADS)
+
+
+def ordered_map(
+    work: Callable[[Item], Output], items: Iterable[Item], threads: int
+) -> Iterator[Output]:
+    """Like `Executor.map`, but it reads only a few items ahead, so memory stays flat."""
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[Output]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,1 @@
+"""One entry point for each DVC stage: `python -m semline.stages.STAGE VARIANT`."""

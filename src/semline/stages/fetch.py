@@ -1,0 +1,84 @@
+"""Put a checked data set in `data/NAME`: from SEMLINE_DATA, a download, or a generator."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from semline.datasets.download import download_archive
+from semline.datasets.layouts import check_record, is_published_layout, read_splits
+from semline.datasets.synthetic import write_scenes
+from semline.errors import SemlineError, cause_of, exit_on_error
+from semline.parallel import default_threads, ordered_map
+from semline.training.config import compose_config
+from semline.training.schema import DataConfig
+
+_SYNTHETIC_SCENES = 240
+
+
+def _check(root: Path) -> None:
+    records = [record for split in read_splits(root).values() for record in split]
+    if not records:
+        raise SemlineError(f"{root}: has no labelled image")
+    list(ordered_map(lambda record: check_record(root, record), records, default_threads()))
+
+
+def local_copy(name: str) -> Path | None:
+    """The folder for a data set in SEMLINE_DATA, if there is one."""
+    if not (named := os.environ.get("SEMLINE_DATA")):
+        return None
+    # A relative path means what it meant where the user typed it, also in a queued experiment.
+    folder = os.environ.get("DVC_ROOT", "") / Path(named).expanduser()
+    if not folder.is_dir():
+        raise SemlineError(f"SEMLINE_DATA: {named} is not a folder")
+    return folder / name if (folder / name).is_dir() else None
+
+
+def _download(data: DataConfig, scratch: Path) -> Path:
+    failures = []
+    for number, url in enumerate(data.urls):
+        folder = scratch / str(number)
+        try:
+            download_archive(url, folder)
+            folders = (Path(parent) for parent, _, _ in os.walk(folder))
+            root = next(filter(is_published_layout, folders), None)
+            if root is None:
+                raise SemlineError(f"{url}: the archive does not hold {data.name}")
+            _check(root)
+            return root
+        except SemlineError as error:
+            failures.append(f"  {error}\n")
+    raise SemlineError(
+        f"cannot get the data set {data.name}.\n{''.join(failures)}"
+        f"Put a copy in FOLDER/{data.name} and set SEMLINE_DATA=FOLDER."
+    )
+
+
+def fetch(data: DataConfig) -> None:
+    target = Path("data", data.name)
+    local = None if data.synthetic else local_copy(data.name)
+    try:
+        target.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".fetch-", dir=target.parent) as name:
+            scratch = Path(name)
+            root = scratch / data.name
+            if data.synthetic:
+                write_scenes(root, _SYNTHETIC_SCENES)
+            elif local:
+                _check(local)
+                shutil.copytree(local, root, copy_function=shutil.copyfile)
+                for folder, _, _ in os.walk(root):  # the copy of a read-only source is ours
+                    Path(folder).chmod(0o755)
+            else:
+                root = _download(data, scratch)
+            if target.exists():
+                target.rename(scratch / "replaced")
+            root.rename(target)
+    except OSError as error:
+        raise SemlineError(f"{error.filename or target}: {cause_of(error)}") from error
+
+
+if __name__ == "__main__":
+    with exit_on_error():
+        fetch(compose_config([f"data={sys.argv[1]}"]).data)

@@ -1,0 +1,48 @@
+"""Check every image and label, and carve the seeded splits that the data set lacks."""
+
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from semline.datasets.layouts import ALL, check_record, read_splits
+from semline.datasets.records import Record, write_records
+from semline.errors import SemlineError
+from semline.files import write_text
+from semline.stages.paths import Run, run_stage
+
+
+def _carve(records: list[Record], share: float, seed: int) -> tuple[list[Record], list[Record]]:
+    """What remains, and a random share of at least one image."""
+    records = sorted(records, key=lambda record: record.image)
+    order = np.random.default_rng(seed).permutation(len(records))
+    taken = set(order[: max(1, round(share * len(records)))].tolist())
+    remaining = [record for i, record in enumerate(records) if i not in taken]
+    return remaining, [records[i] for i in sorted(taken)]
+
+
+def prepare(run: Run) -> None:
+    splits, wanted = read_splits(run.data), run.config.split
+    if ALL in splits:
+        splits["train"] = splits.pop(ALL)
+    for name, share in (("test", wanted.test), ("val", wanted.validation)):
+        if name not in splits:
+            splits["train"], splits[name] = _carve(splits.get("train", []), share, wanted.seed)
+    if not all(splits.values()):
+        raise SemlineError(f"{run.data}: too few images for training, validation and test splits")
+
+    def digest(record: Record) -> bytes:
+        check_record(run.data, record)
+        content = (run.data / record.image).read_bytes()
+        return hashlib.sha256(content + json.dumps(record.to_row()).encode()).digest()
+
+    with ThreadPoolExecutor() as pool:
+        digests = [b"".join(pool.map(digest, splits[name])) for name in sorted(splits)]
+    for name, records in splits.items():
+        write_records(run.split(name), records)
+    write_text(run.data_hash, hashlib.sha256(b"|".join(digests)).hexdigest())
+
+
+if __name__ == "__main__":
+    run_stage(prepare)

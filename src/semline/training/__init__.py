@@ -1,0 +1,1 @@
+"""Configuration, samples, losses, the Lightning loop and MLflow tracking."""

@@ -1,0 +1,28 @@
+"""What GridNet should read in each cell for a view."""
+
+import numpy as np
+
+from semline.geometry.grid import steps_to
+from semline.geometry.lines import Array
+from semline.network.gridnet import PEAK_WIDTH, ROLL_RANGE
+from semline.network.spec import HeadSpec
+from semline.training.views import View
+
+_LEVEL, _SLOPED = 1.0, 2.5  # degrees; labels between the two are partly level
+
+
+def grid_targets(view: View, head: HeadSpec) -> dict[str, Array]:
+    """`heat` and `level` [cells], `steps` [cells, 2] to the nearest line, and `roll` [rolls]."""
+    cells = np.arange(head.angles * head.offsets)
+    heat, level, steps = np.zeros(len(cells)), np.zeros(len(cells)), np.zeros((len(cells), 2))
+    if len(view.lines):
+        to_each = steps_to(view.lines, head.angles, head.offsets)
+        nearest = (to_each**2).sum(-1).argmin(1)
+        steps = to_each[cells, nearest]
+        heat = view.weights[nearest] * np.exp(-(steps**2).sum(-1) / (2 * PEAK_WIDTH**2))
+        heat[heat < 1e-4] = 0  # denormal numbers slow the loss down
+        level = np.interp(np.abs(view.world_angles[nearest]), [_LEVEL, _SLOPED], [1, 0])
+    degrees = np.arange(-ROLL_RANGE, ROLL_RANGE + 1)
+    roll = np.exp(-((degrees - np.clip(view.roll, -ROLL_RANGE, ROLL_RANGE)) ** 2).clip(max=60) / 2)
+    targets = {"heat": heat, "level": level, "steps": steps, "roll": roll / roll.sum()}
+    return {name: values.astype(np.float32) for name, values in targets.items()}

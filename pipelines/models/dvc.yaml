@@ -1,5 +1,15 @@
 # The shipped detectors: `dvc repro pipelines/models/dvc.yaml`. The top-level pipeline fetches SEL.
 stages:
+  fetch:
+    foreach: [siftflow, bsds500]
+    do:
+      wdir: ../..
+      cmd: python -m semline.stages.fetch ${item}
+      deps:
+        - conf/data/${item}.yaml
+      outs:
+        - data/${item}: { persist: true }
+
   configure:
     foreach: ${variants}
     do:
@@ -31,6 +41,7 @@ stages:
       wdir: ../..
       cmd: python -m semline.stages.train ${key}
       deps:
+        - ${item.needs}
         - runs/${key}/splits
         - src/semline/network/backbone.py
         - src/semline/network/gridnet.py
@@ -87,6 +98,29 @@ stages:
         - results/${key}/metrics.json: { cache: false, persist: true }
       plots:
         - results/${key}/curves.csv: { cache: false, persist: true, x: tau, y: recall }
+
+  model_labels:
+    wdir: ../..
+    cmd: python -m semline.stages.model_labels accurate
+    deps:
+      - data/siftflow
+      - runs/accurate/model.onnx
+      - src/semline/stages/model_labels.py
+    outs:
+      - runs/accurate/model_labels.jsonl: { persist: true }
+
+  applications:
+    wdir: ../..
+    cmd: python -m semline.stages.applications default
+    deps:
+      - data/bsds500
+      - runs/default/splits
+      - runs/default/model.onnx
+      - src/semline/applications
+      - src/semline/models/colour_words.json
+      - src/semline/stages/applications.py
+    outs:
+      - results/default/applications.json: { cache: false, persist: true }
 
   colour_words:
     wdir: ../..

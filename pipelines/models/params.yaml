@@ -2,5 +2,10 @@
 data: sel
 
 variants:
-  default: { experiment: default }
-  accurate: { experiment: accurate }
+  accurate:
+    experiment: accurate
+    needs: data/sel # what its training depends on, besides its own splits
+  default:
+    experiment: default
+    extra_labels: runs/accurate/model_labels.jsonl
+    needs: runs/accurate/model_labels.jsonl

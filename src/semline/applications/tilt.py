@@ -1,12 +1,27 @@
-"""Decide whether a photo is tilted. Hillsides and roofs are lines too, and must not count."""
+"""Decide whether a photo is tilted. Hillsides and roofs are lines too, and must not count.
+
+The limits here were chosen on validation photos, with `stages/applications.py`'s measures.
+"""
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from semline.applications.horizon import horizon_confidence
+from semline.applications.straight_edge import find_straight_edge
 from semline.detection.detector import Detector
+from semline.detection.results import Line, Result
+from semline.errors import SemlineError
 from semline.geometry.lines import Array
 
 WORKING_SIDE = 700  # pixels; what an eighth-scale decode of a 24-megapixel JPEG still covers
 RULES = ("careful", "primary")
+
+# Degrees: not worth re-encoding for; too slight for the network to see; surely meant.
+_NEGLIGIBLE, _SLIGHT, _STEEPEST = 0.4, 2.0, 15.0
+_USABLE_EDGE, _CLEAN_EDGE = 0.5, 0.8  # `StraightEdge.support`
+_LIKELY_ROLLED = 0.2
+_LIKELY_LEVEL = 0.5
 
 
 @dataclass(frozen=True)
@@ -16,5 +31,43 @@ class Tilt:
     line: Array | None = None  # the line that decided, in the unit square
 
 
+def _chance_of_roll(result: Result, angle: float) -> float:
+    """That the whole scene is rolled by `angle`, given that it is either that or upright."""
+    assert result.roll is not None
+    # The network sees the photo stretched to a square.
+    seen = np.degrees(np.arctan(np.tan(np.radians(angle)) * result.width / result.height))
+    middle = len(result.roll) // 2
+    rolled = np.interp(seen, np.arange(-middle, middle + 1), result.roll)
+    return float(rolled / max(rolled + result.roll[middle], 1e-12))
+
+
+def _unit(result: Result, line: Line) -> Array:
+    return line.ends / ([result.width, result.height] * 2)
+
+
 def judge_tilt(pixels: Array, detector: Detector, rule: str) -> Tilt:
-    raise NotImplementedError
+    if rule not in RULES:
+        raise SemlineError(f"rule: {rule!r} is not one of {', '.join(RULES)}")
+    result = detector.detect(pixels)
+    if result.primary is None:
+        return Tilt(0, "no line found")
+    if rule == "primary":
+        return Tilt(
+            round(result.primary.angle, 2), "the primary line", _unit(result, result.primary)
+        )
+    flat = [line for line in result.lines if abs(line.angle) <= _STEEPEST]
+    if not flat:
+        return Tilt(0, "every line is too steep to be a tilted horizon")
+
+    line = max(flat, key=horizon_confidence)
+    edge, shown = find_straight_edge(pixels, line.ends), _unit(result, line)
+    angle = round(edge.angle if edge.support >= _USABLE_EDGE else line.angle, 2)
+    if abs(angle) < _NEGLIGIBLE:
+        return Tilt(0, "already level", shown)
+    if result.roll is None or abs(angle) < _SLIGHT:
+        # The scene cannot confirm this, so only an edge like the sea's is trusted.
+        if edge.support < _CLEAN_EDGE or horizon_confidence(line) < _LIKELY_LEVEL:
+            return Tilt(0, f"the line at {angle:.1f} degrees is not clearly a horizon", shown)
+    elif _chance_of_roll(result, angle) < _LIKELY_ROLLED:
+        return Tilt(0, f"the line at {angle:.1f} degrees looks like a real slope", shown)
+    return Tilt(angle, "the horizon is tilted", shown)

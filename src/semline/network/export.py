@@ -32,13 +32,20 @@ class _Proposer(nn.Module):
 
 def _quantise(path: Path) -> None:
     """Eight-bit matrix products. Convolutions are faster left as they are."""
-    graph = onnx.load(path).graph
+    model = onnx.load(path)
+    graph = model.graph
+    # Only initializers are quantised, and GridNet's pooling matrix is exported as a constant.
+    factors = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
+    for node in [n for n in graph.node if n.op_type == "Constant" and n.output[0] in factors]:
+        node.attribute[0].t.name = node.output[0]
+        graph.initializer.append(node.attribute[0].t)
+        graph.node.remove(node)
     # The last layer reads fractions of a cell, and costs next to nothing.
     exact = [node.name for node in graph.node if "/read/" in node.name]
     logging.disable(logging.WARNING)  # it advises a preprocessing that changes nothing here
     try:
         quantize_dynamic(
-            path,
+            model,
             path,
             op_types_to_quantize=["MatMul"],
             nodes_to_exclude=exact,

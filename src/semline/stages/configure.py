@@ -16,6 +16,7 @@ from semline.training.config import compose_config, flatten, save_config
 def variant_overrides(params: dict[str, Any], name: str) -> list[str]:
     """Top-level keys apply to every variant, whose own keys win. Null leaves `conf/` be."""
     own = dict(flatten(params["variants"][name] or {}))
+    own.pop("needs", None)  # a dependency for DVC, not a setting
     if "data" in own:
         raise SemlineError(
             f"variants.{name}.data: a pipeline has one data set; set the top-level key"

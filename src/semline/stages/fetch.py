@@ -4,12 +4,15 @@ import os
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from semline.datasets.download import download_archive
 from semline.datasets.layouts import check_record, is_published_layout, read_splits
+from semline.datasets.photo_sets import PHOTO_SETS
 from semline.datasets.synthetic import write_scenes
 from semline.errors import SemlineError, cause_of, exit_on_error
+from semline.images.reading import read_picture
 from semline.parallel import default_threads, ordered_map
 from semline.training.config import compose_config
 from semline.training.schema import DataConfig
@@ -17,11 +20,17 @@ from semline.training.schema import DataConfig
 _SYNTHETIC_SCENES = 240
 
 
-def _check(root: Path) -> None:
-    records = [record for split in read_splits(root).values() for record in split]
-    if not records:
-        raise SemlineError(f"{root}: has no labelled image")
-    list(ordered_map(lambda record: check_record(root, record), records, default_threads()))
+def _check(name: str, root: Path) -> None:
+    """A download has no checksum to match, so decode every image and parse every label."""
+    if name in PHOTO_SETS:
+        photos = [path for split in PHOTO_SETS[name](root).values() for path in split]
+        checked = ordered_map(lambda path: read_picture(path, 32).width, photos, default_threads())
+        count = len(list(checked))
+    else:
+        records = [record for split in read_splits(root).values() for record in split]
+        count = len(list(ordered_map(partial(check_record, root), records, default_threads())))
+    if not count:
+        raise SemlineError(f"{root}: holds no image of {name}")
 
 
 def local_copy(name: str) -> Path | None:
@@ -42,10 +51,10 @@ def _download(data: DataConfig, scratch: Path) -> Path:
         try:
             download_archive(url, folder)
             folders = (Path(parent) for parent, _, _ in os.walk(folder))
-            root = next(filter(is_published_layout, folders), None)
+            root = next(filter(PHOTO_SETS.get(data.name, is_published_layout), folders), None)
             if root is None:
                 raise SemlineError(f"{url}: the archive does not hold {data.name}")
-            _check(root)
+            _check(data.name, root)
             return root
         except SemlineError as error:
             failures.append(f"  {error}\n")
@@ -66,7 +75,7 @@ def fetch(data: DataConfig) -> None:
             if data.synthetic:
                 write_scenes(root, _SYNTHETIC_SCENES)
             elif local:
-                _check(local)
+                _check(data.name, local)
                 shutil.copytree(local, root, copy_function=shutil.copyfile)
                 for folder, _, _ in os.walk(root):  # the copy of a read-only source is ours
                     Path(folder).chmod(0o755)

@@ -1,0 +1,146 @@
+"""Time the commands and the Python API, each as a ratio to a baseline from the same run."""
+
+import argparse
+import io
+import itertools
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import timm
+import torch
+from PIL import Image
+from sklearn.datasets import load_sample_image
+from timing import process, seconds
+
+import semline
+from semline.applications.level import save_levelled
+from semline.images.listing import images_in
+from semline.parallel import default_threads
+
+
+def grainy_photo(size, seed):
+    """A real scene at any size, with sensor noise so that its JPEG costs what a camera's does."""
+    rng = np.random.default_rng(seed)
+    left, top = rng.integers(0, 60, 2)
+    scene = Image.fromarray(load_sample_image("china.jpg")).resize(
+        size, box=(left, top, left + 550, top + 366)
+    )
+    return Image.fromarray(
+        np.asarray(scene).clip(8, 247) - 8 + rng.integers(0, 17, (*size[::-1], 1), np.uint8)
+    )
+
+
+def folder_of(root, photos, count):
+    folder = root / f"{photos[0].stem}-{count}"
+    folder.mkdir()
+    for number, photo in zip(range(count), itertools.cycle(photos)):
+        (folder / f"{number}{photo.suffix}").symlink_to(photo.resolve())
+    return folder
+
+
+def trunk_seconds():
+    trunk, image = (
+        timm.create_model("resnet50", features_only=True).eval(),
+        torch.randn(1, 3, 400, 400),
+    )
+    with torch.inference_mode():
+        return seconds(lambda: trunk(image), 20)
+
+
+def row(what, time, ratio, megabytes=None):
+    memory = f"{megabytes:.0f}" if megabytes else ""
+    print(f"| {what} | {1000 * time:.1f} | {ratio} | {memory} |", flush=True)
+
+
+def time_commands(root, usual, large, trunk):
+    folders = {count: folder_of(root, usual, count) for count in (1, 100, 1000, 10000)}
+    large_folder = folder_of(root, [large], 20)
+    cases = [
+        ("detect", folders[100], []),
+        ("detect", folders[1000], []),
+        ("detect", folders[10000], []),
+        ("detect", large_folder, []),
+        ("detect", folders[100], ["--model", "accurate"]),
+        ("horizon", folders[1000], []),
+        ("level", folders[1000], ["--out", root / "a"]),
+        ("level", large_folder, ["--angle", "3", "--out", root / "b"]),
+        ("simplify", folders[1000], ["--out", root / "c"]),
+        ("simplify", large_folder, ["--out", root / "d"]),
+    ]
+    time, memory = sorted(process("-m", "semline", "detect", folders[1]) for _ in range(5))[2]
+    row(
+        "`semline detect`, one photo from a cold start",
+        time,
+        f"{time / trunk:.1f} trunk passes",
+        memory,
+    )
+    for command, folder, options in cases:
+        time, memory = process("-m", "semline", command, folder, *options)
+        count = len(list(folder.iterdir()))
+        name = " ".join([command, *options[:2]] if options and options[0] != "--out" else [command])
+        photos = f"{count:,} photos" + " of 24 MP" * (folder == large_folder)
+        row(
+            f"`semline {name}`, {photos}",
+            time / count,
+            f"{trunk * count / time:.1f}x the trunk's speed",
+            memory,
+        )
+
+
+def time_python(root, photos, label, trunk):
+    detector = semline.Detector()
+
+    def each(work):
+        return seconds(lambda: [work(photo) for photo in photos], 3) / len(photos)
+
+    def decode_and_encode(photo):
+        with Image.open(photo) as image:
+            image.save(io.BytesIO(), "JPEG", quality="keep")
+
+    def simplify(photo):
+        simplified = semline.simplify(photo, detector)
+        return simplified.to_png(), simplified.to_svg(), simplified.to_bytes()
+
+    detection = each(detector.detect)
+    row(f"`Detector.detect`, {label}", detection, f"{trunk / detection:.1f}x the trunk's speed")
+    time = seconds(lambda: list(detector.detect_many(photos * 4)), 3) / len(photos) / 4
+    row(f"`Detector.detect_many`, {label}", time, f"{trunk / time:.1f}x the trunk's speed")
+    time = each(
+        lambda p: save_levelled(p, semline.plan_level(p, detector, angle=3), root / "out.jpg")
+    )
+    row(
+        f"levelling, {label}",
+        time,
+        f"{time / each(decode_and_encode):.1f} times decoding and encoding",
+    )
+    time = each(simplify)
+    row(f"simplifying, {label}", time, f"{time / detection:.1f} detections")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--photos", type=Path, help="a folder of JPEGs, in place of generated 1 MP ones"
+    )
+    options = parser.parse_args()
+    torch.set_num_threads(default_threads())
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        grainy_photo((6000, 4000), 0).save(large := root / "large.jpg", quality=92)
+        if options.photos:
+            usual = list(images_in(options.photos))
+        else:
+            usual = [root / f"usual{seed}.jpg" for seed in range(20)]
+            for seed, path in enumerate(usual):
+                grainy_photo((1200, 800), seed).save(path, quality=85)
+        trunk = trunk_seconds()
+        print("| what | ms a photo | ratio | peak MB |\n|---|---|---|---|")
+        row("the ResNet-50 trunk at 400 px, fp32", trunk, "the baseline")
+        time_commands(root, usual, large, trunk)
+        time_python(root, usual[:20], "usual photos", trunk)
+        time_python(root, [large], "24 MP", trunk)
+
+
+if __name__ == "__main__":
+    main()

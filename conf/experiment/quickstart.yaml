@@ -1,0 +1,21 @@
+# @package _global_
+# A small SLNet that learns generated scenes in a minute, from an untrained backbone.
+defaults:
+  - override /backbone: resnet18
+  - override /data: synthetic
+
+backbone:
+  pretrained: false
+  layers: [1, 2]
+pooling:
+  points: 9
+head:
+  image_size: 96
+  width: 128
+augment:
+  colour: 0.5
+optim:
+  kind: adamw
+  schedule: cosine
+trainer:
+  batch_size: 4

@@ -1,0 +1,27 @@
+#!/bin/sh
+# The real pipeline on generated scenes. It runs in a copy, so the paper's lock and results stay.
+set -eu
+rm -rf quickstart/conf quickstart/src
+mkdir -p quickstart/src
+cp -R conf dvc.yaml .dvcignore pipelines/quickstart/params.yaml quickstart/
+cp -R src/semline quickstart/src/
+cd quickstart
+if [ ! -d .dvc ]; then
+    DVC_NO_ANALYTICS=1 dvc init --quiet --no-scm
+    printf '[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n' > .dvc/config
+fi
+dvc repro
+
+echo
+echo "Scores on SYNTHETIC scenes, which say nothing about photos:"
+dvc metrics show
+
+echo
+echo "The shipped model on a real photo (by danielbuechele, CC BY 2.0, from scikit-learn):"
+photo=$(python -c "import importlib.resources as r; print(r.files('sklearn') / 'datasets/images/china.jpg')")
+semline detect "$photo" --draw drawn
+
+echo
+echo "Report:      quickstart/reports/index.html"
+echo "The photo:   quickstart/drawn/china.jpg"
+echo "MLflow runs: cd quickstart && ../.venv/bin/mlflow ui"

@@ -1,0 +1,32 @@
+"""Data sets that have no line labels, and serve as ordinary photos."""
+
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+from semline.files import read_text
+from semline.images.listing import images_in
+
+
+def bsds500(root: Path) -> dict[str, list[Path]]:
+    """BSDS500 (Arbelaez, Maire, Fowlkes and Malik, TPAMI 2011), or nothing if `root` is not it."""
+    if not ((root / "groundTruth").is_dir() and (root / "images" / "test").is_dir()):
+        return {}
+    return {split: list(images_in(root / "images" / split)) for split in ("train", "test")}
+
+
+def siftflow(root: Path) -> dict[str, list[Path]]:
+    """SIFT Flow (Liu, Yuen and Torralba), or nothing if `root` is not it."""
+    if not (root / "TestSet1.txt").is_file():
+        return {}
+    test = {PureWindowsPath(entry).name for entry in read_text(root / "TestSet1.txt").split()}
+    images = list(images_in(root / "Images"))
+    return {
+        "train": [path for path in images if path.name not in test],
+        "test": [path for path in images if path.name in test],
+    }
+
+
+PHOTO_SETS: dict[str, Callable[[Path], dict[str, list[Path]]]] = {
+    "bsds500": bsds500,
+    "siftflow": siftflow,
+}

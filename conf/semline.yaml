@@ -40,6 +40,7 @@ augment: # chances for each sample, except for crop
   crop: 0.0 # the most that a crop takes off each dimension, as a share
   turn: 0.0 # by up to 12 degrees
   strong_turn: 0.0 # by up to 60 degrees
+  recompress: 0.0 # as a JPEG after cropping, or the old JPEG's turned grid gives a turn away
   blank: 0.0 # plain colour or noise in place of the photo
 
 optim:

@@ -92,6 +92,10 @@ def test_every_layout_gives_the_same_line(layout):
             "row 2: .*thousands",
         ),
         ({"labels.csv": "image,x1,y1,x2,y2\nb.jpg,0,1,2,3"}, "row 2: there is no image 'b.jpg'"),
+        (
+            {"a.jpg": None, "labels.csv": "image;x1;y1;x2;y2\na.jpg;0;1,5;1.200;5"},
+            "row 2: .*thousands",
+        ),
         ({"a.jpg": None}, "not a data set"),
     ],
 )

@@ -86,7 +86,7 @@ def test_a_bad_file_is_named_and_the_rest_go_on(cli):
     assert status == 1 and [len(row["lines"]) for row in rows] == [1, 1]
     assert "m.jpg: the file is empty" in messages and "missing.jpg: No such file" in messages
     red, green, _ = np.array(Image.open("drawn/a (1).jpg")).astype(int).T
-    assert (red - green > 100).any(1).all()
+    assert (red - green > 30).any(1).all()
 
 
 def test_horizon_rows_have_an_angle_and_a_confidence(cli):

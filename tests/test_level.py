@@ -54,7 +54,9 @@ def test_the_format_and_metadata_are_kept_and_the_orientation_is_reset(suffix, c
     exif = Image.Exif()
     exif.update({0x0112: 6, 0x010F: "Maker", 0x8769: {0x9003: "2020:01:02 03:04:05"}})
     name = f"sea.{suffix}"
-    seascape(5).transpose(Image.Transpose.ROTATE_90).save(name, exif=exif, icc_profile=PROFILE)
+    seascape(5).transpose(Image.Transpose.ROTATE_90).save(
+        name, exif=exif.tobytes(), icc_profile=PROFILE
+    )
     _, (row,), _ = cli("level", name, "--out", "out", "--angle", "5")
     with Image.open(row["output"]) as saved, Image.open(name) as original:
         tags = saved.getexif()

@@ -3,6 +3,8 @@
 defaults: [grid, _self_]
 
 init: default
+augment:
+  recompress: 0.6
 optim:
   lr: 0.001
 trainer:

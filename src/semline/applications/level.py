@@ -2,11 +2,11 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import cv2
 from PIL import Image
 
 from semline.applications.tilt import WORKING_SIDE, Tilt, judge_tilt
@@ -16,7 +16,7 @@ from semline.files import replacing, write_bytes
 from semline.geometry.crops import Crop, golden_crop, largest_crop
 from semline.geometry.lines import Array
 from semline.images.drawing import to_jpeg
-from semline.images.originals import encode_like, has_several_frames, read_original
+from semline.images.originals import encode, has_several_frames, read_original
 from semline.images.reading import Picture, Source, read_picture
 from semline.images.warping import warp
 
@@ -91,10 +91,12 @@ def save_levelled(source: Path, plan: Levelling, output: Path) -> None:
     if output.exists() and output.samefile(source):
         raise SemlineError(f"{output}: is the original, which is never overwritten")
     if plan.levelled:
-        original = read_original(source)
-        write_bytes(
-            output, encode_like(original, np.ascontiguousarray(plan.apply(original.pixels)), source)
-        )
+        try:
+            original = read_original(source)
+            original = replace(original, pixels=plan.apply(original.pixels))  # frees the old ones
+            write_bytes(output, encode(original, source))
+        except (MemoryError, cv2.error) as error:  # OpenCV's is how it runs out of memory
+            raise SemlineError(f"{source}: too large to level with the memory at hand") from error
     else:
         with replacing(output) as scratch:
             shutil.copyfile(source, scratch)

@@ -113,7 +113,7 @@ def level_photos(
         if isinstance(angles, Mapping)
         else dict.fromkeys(photos, angles)
     )
-    stems = assign_outputs(folder, photos, "level", _suffixes)
+    stems = assign_outputs(folder, photos, "level", _suffixes, dry_run=dry_run)
 
     def level_one(job: tuple[Photo, str]) -> Path:
         """Returns the photo's record, which also marks it as done for a later run."""

@@ -9,6 +9,7 @@ from semline.applications.colour_words import WORDS, colour_words
 from semline.applications.simplified import MAX_LINES, Simplified, paint_cells, quantise
 from semline.detection.detector import Detector
 from semline.geometry.lines import Array, crosses_frame
+from semline.geometry.overlap import suppress
 from semline.geometry.partition import Arrangement
 from semline.images.reading import Picture, Source, read_picture
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from semline.applications.objects import ObjectFinder
 
 KEEP_ABOVE = 0.715
+_SAME_LINE = 0.999  # mIoU
 
 
 def _chi_squared(first: Array, second: Array) -> Array:
@@ -47,7 +49,7 @@ def _merge_cells(arrangement: Arrangement, line_scores: Array, histograms: Array
 def simplify_along(picture: Picture, lines: Array, scores: Array) -> Simplified:
     """Simplify along unit-square lines that end on the frame, with scores like SLNet's softmax."""
     lines = quantise(lines[:MAX_LINES])
-    usable = crosses_frame(lines)
+    usable = [i for i in suppress(lines, _SAME_LINE) if crosses_frame(lines[i])]
     full, (height, width) = Arrangement(lines[usable]), picture.pixels.shape[:2]
     count = len(full.cells)
     cell_map = paint_cells(full, np.arange(count), width, height).astype(int)

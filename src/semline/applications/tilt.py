@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semline.applications.horizon import horizon_confidence
+from semline.applications.horizon import horizon_confidence, rolls_from
 from semline.applications.straight_edge import find_straight_edge
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
@@ -20,7 +20,7 @@ RULES = ("careful", "primary")
 # Degrees: not worth re-encoding for; too slight for the network to see; surely meant.
 _NEGLIGIBLE, _SLIGHT, _STEEPEST = 0.4, 2.0, 15.0
 _USABLE_EDGE, _CLEAN_EDGE = 0.5, 0.8  # `StraightEdge.support`
-_LIKELY_ROLLED = 0.2
+_LIKELY_ROLLED = 0.17
 _LIKELY_LEVEL = 0.5
 
 
@@ -34,11 +34,8 @@ class Tilt:
 def _chance_of_roll(result: Result, angle: float) -> float:
     """That the whole scene is rolled by `angle`, given that it is either that or upright."""
     assert result.roll is not None
-    # The network sees the photo stretched to a square.
-    seen = np.degrees(np.arctan(np.tan(np.radians(angle)) * result.width / result.height))
-    middle = len(result.roll) // 2
-    rolled = np.interp(seen, np.arange(-middle, middle + 1), result.roll)
-    return float(rolled / max(rolled + result.roll[middle], 1e-12))
+    rolled, upright = (np.interp(0, rolls_from(result, a), result.roll) for a in (angle, 0))
+    return float(rolled / max(rolled + upright, 1e-12))
 
 
 def _unit(result: Result, line: Line) -> Array:
@@ -59,15 +56,15 @@ def judge_tilt(pixels: Array, detector: Detector, rule: str) -> Tilt:
     if not flat:
         return Tilt(0, "every line is too steep to be a tilted horizon")
 
-    line = max(flat, key=horizon_confidence)
+    line = max(flat, key=lambda line: horizon_confidence(result, line))
     edge, shown = find_straight_edge(pixels, line.ends), _unit(result, line)
     angle = round(edge.angle if edge.support >= _USABLE_EDGE else line.angle, 2)
     if abs(angle) < _NEGLIGIBLE:
         return Tilt(0, "already level", shown)
     if result.roll is None or abs(angle) < _SLIGHT:
         # The scene cannot confirm this, so only an edge like the sea's is trusted.
-        if edge.support < _CLEAN_EDGE or horizon_confidence(line) < _LIKELY_LEVEL:
+        if edge.support < _CLEAN_EDGE or horizon_confidence(result, line) < _LIKELY_LEVEL:
             return Tilt(0, f"the line at {angle:.1f} degrees is not clearly a horizon", shown)
-    elif _chance_of_roll(result, angle) < _LIKELY_ROLLED:
+    elif line.score * _chance_of_roll(result, angle) < _LIKELY_ROLLED:
         return Tilt(0, f"the line at {angle:.1f} degrees looks like a real slope", shown)
     return Tilt(angle, "the horizon is tilted", shown)

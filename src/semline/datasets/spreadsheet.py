@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,9 +17,15 @@ _SEPARATORS = ",;\t|"
 
 def parse_decimal(text: str) -> float:
     """A number with a decimal point or a decimal comma."""
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(f"{text!r} may be thousands or decimals; write it without the comma")
     return parse_number(text.replace("\N{MINUS SIGN}", "-").replace(",", "."))
+
+
+def _refuse_thousands(cells: Iterable[str], mark: str) -> None:
+    for cell in cells:
+        if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}", cell):
+            raise ValueError(
+                f"{cell!r} may be thousands or decimals; write it without the {mark!r}"
+            )
 
 
 def _column_name(cell: str) -> str:
@@ -40,6 +46,8 @@ def read_sheet(
                 continue
             if repeated := [name for name in columns if header.count(name) > 1]:
                 raise ValueError(f"two columns are named {repeated[0]}")
+            # A comma that cannot be a thousands mark shows that the point is one.
+            has_decimal_comma = separator != "," and re.search(r"\d,(\d{1,2}|\d{4,})\b", text)
             parsed = []
             for row in reader:
                 cells = [cell.strip() for cell in row]
@@ -47,7 +55,11 @@ def read_sheet(
                     raise ValueError(f"has {len(cells)} values for {len(header)} columns")
                 if any(cells) and [_column_name(cell) for cell in cells] != header:
                     cells += [""] * (len(header) - len(cells))
-                    parsed.append(parse(dict(zip(header, cells, strict=False))))
+                    named = dict(zip(header, cells, strict=False))
+                    _refuse_thousands(
+                        map(named.__getitem__, columns), "." if has_decimal_comma else ","
+                    )
+                    parsed.append(parse(named))
         except (ValueError, csv.Error) as error:
             raise SemlineError(f"{path}, row {reader.line_num}: {error}") from error
         return parsed

@@ -14,7 +14,7 @@ _SMOOTHING = 3  # Pillow does not antialias lines, so they are drawn larger and 
 def draw_lines(picture: Image.Image, lines: Array, colour: str | None = None) -> Image.Image:
     """Draw unit-square lines in place: in one colour, or the first red and the others yellow."""
     width, height = (side * _SMOOTHING for side in picture.size)
-    thickness = max(2 * _SMOOTHING, round(max(width, height) / 300))
+    thickness = max(2 * _SMOOTHING, round(max(width, height) / 200))
     ends = scale(to_frame(lines), width, height)
     for ink, group in ((colour or OTHER, ends[1:]), (colour or PRIMARY, ends[:1])):
         if len(group):

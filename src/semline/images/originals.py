@@ -13,7 +13,7 @@ from PIL import ExifTags, Image, JpegImagePlugin
 
 from semline.errors import SemlineError, cause_of
 from semline.geometry.lines import Array
-from semline.images.reading import opened, orientation_of, upright
+from semline.images.reading import opened, orientation_of, uprighting
 
 _Tag = ExifTags.Base
 _SAVED_AS = {"MPO": "JPEG", "HEIF": "JPEG"}
@@ -39,6 +39,14 @@ def _swap_red_and_blue(pixels: Array) -> Array:
     return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB if pixels.shape[2] == 3 else cv2.COLOR_BGRA2RGBA)
 
 
+def _upright(pixels: Array, orientation: int) -> Array:
+    """With OpenCV, which turns a large photo several times faster than numpy."""
+    transpose, flip_rows, flip_columns = uprighting(orientation)
+    pixels = cv2.transpose(pixels) if transpose else pixels
+    pixels = cv2.flip(pixels, 0) if flip_rows else pixels
+    return cv2.flip(pixels, 1) if flip_columns else pixels
+
+
 def _is_deep(image: Image.Image, content: bytes) -> bool:
     if image.format == "PNG":
         return content[24] == 16  # the bit depth in the header
@@ -51,15 +59,21 @@ def _pixels(image: Image.Image, content: bytes) -> Array:
         if decoded is None or image.mode == "CMYK":
             raise OSError("cannot keep the bit depth of this kind of image")
         # Like Pillow, OpenCV turns a TIFF as it decodes.
-        return upright(_swap_red_and_blue(decoded), orientation_of(image))
+        return _upright(_swap_red_and_blue(decoded), orientation_of(image))
     orientation = orientation_of(image)
+    if isinstance(image, JpegImagePlugin.JpegImageFile) and image.mode == "RGB":
+        # Straight into an array: copying out of Pillow takes as long as decoding.
+        flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION
+        if (decoded := cv2.imdecode(np.frombuffer(content, np.uint8), flags)) is None:
+            raise OSError("the JPEG is damaged")
+        return _upright(decoded, orientation)
     if image.format == "HEIF":
         image = image.convert("RGB")
     elif image.mode not in _DIRECT_MODES or "transparency" in image.info:
         image = image.convert(
             "RGBA" if image.has_transparency_data else "L" if image.mode == "1" else "RGB"
         )
-    return upright(np.asarray(image), orientation)
+    return _upright(np.asarray(image), orientation)
 
 
 def _save_options(image: Image.Image, content: bytes) -> dict[str, Any]:
@@ -142,9 +156,10 @@ def _encode_png(original: Original, pixels: Array) -> bytes:
     return encoded.tobytes()
 
 
-def encode_like(original: Original, pixels: Array, name: Path) -> bytes:
-    """Upright pixels in the original's format, with its metadata. `name` is for errors."""
-    exif, (height, width) = original.exif, pixels.shape[:2]
+def encode(original: Original, name: Path) -> bytes:
+    """The pixels as a file of the photo's format, with its metadata. `name` is for errors."""
+    exif, pixels = original.exif, original.pixels
+    height, width = pixels.shape[:2]
     if _Tag.Orientation in exif:
         exif[_Tag.Orientation] = 1
     sizes = {_Tag.ImageWidth: width, _Tag.ImageLength: height}

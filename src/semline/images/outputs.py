@@ -31,7 +31,12 @@ def identity_of(photo: Photo, purpose: str) -> str:
 
 
 def assign_outputs(
-    out: Path, photos: Sequence[Photo], purpose: str, suffixes_of: Callable[[Photo], Sequence[str]]
+    out: Path,
+    photos: Sequence[Photo],
+    purpose: str,
+    suffixes_of: Callable[[Photo], Sequence[str]],
+    *,
+    dry_run: bool = False,
 ) -> list[str]:
     """For each photo, a path in `out` that is free with each of its suffixes: STEM, or STEM-2..."""
     if out.exists() and not out.is_dir():
@@ -55,5 +60,6 @@ def assign_outputs(
                 break
         owners.update(dict.fromkeys(map(_key, names), owner))
         stems.append(str(out / stem))
-    write_json(ledger, owners)
+    if not dry_run:
+        write_json(ledger, owners)
     return stems

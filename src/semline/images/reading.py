@@ -86,8 +86,12 @@ def orientation_of(image: Image.Image) -> int:
     return int(image.getexif().get(ExifTags.Base.Orientation) or 1)
 
 
-def upright(pixels: Array, orientation: int) -> Array:
-    transpose, flip_rows, flip_columns = _UPRIGHTING.get(orientation, (False, False, False))
+def uprighting(orientation: int) -> tuple[bool, bool, bool]:
+    return _UPRIGHTING.get(orientation, (False, False, False))
+
+
+def _upright(pixels: Array, orientation: int) -> Array:
+    transpose, flip_rows, flip_columns = uprighting(orientation)
     pixels = pixels.swapaxes(0, 1) if transpose else pixels
     return np.ascontiguousarray(pixels[:: -1 if flip_rows else 1, :: -1 if flip_columns else 1])
 
@@ -135,9 +139,9 @@ def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
         size, Image.Resampling.BILINEAR, drafted[1] if drafted else None, reducing_gap=3
     )
     pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
-    if _UPRIGHTING.get(orientation, (False,))[0]:
+    if uprighting(orientation)[0]:
         width, height = height, width
-    return Picture(upright(pixels, orientation), width, height)
+    return Picture(_upright(pixels, orientation), width, height)
 
 
 def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
@@ -155,5 +159,5 @@ def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
 def picture_size(path: Path) -> tuple[int, int]:
     """Upright width and height, from the header where the format allows."""
     with opened(path) as image:
-        transposed = _UPRIGHTING.get(orientation_of(image), (False,))[0]
+        transposed = uprighting(orientation_of(image))[0]
         return (image.height, image.width) if transposed else image.size

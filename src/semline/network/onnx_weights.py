@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
 from semline.errors import SemlineError
+from semline.geometry.lines import Array
 from semline.model_header import ModelHeader
 from semline.network.spec import NetworkSpec
 from semline.network.weights import Network, build_network
@@ -18,17 +19,21 @@ _KEY = "semline.weights"
 _SMALL = 4096  # values; not worth looking for
 
 
+def _identity(values: Array) -> int:
+    return hash((values.shape, values.tobytes()))
+
+
 def find_weights(
     model: onnx.ModelProto, network: Network
 ) -> tuple[dict[str, str], list[onnx.TensorProto]]:
     """Metadata that says where each weight is in the graph, and the tensors to add for those that
     export folded away, such as batch normalisation's."""
-    stored = {hash(numpy_helper.to_array(t).tobytes()): t.name for t in model.graph.initializer}
+    stored = {_identity(numpy_helper.to_array(t)): t.name for t in model.graph.initializer}
     places, leftovers = {}, []
     for name, tensor in network.state_dict().items():
         values = tensor.numpy()
         for transposed in (False, True) if values.size > _SMALL else ():
-            if found := stored.get(hash((values.T if transposed else values).tobytes())):
+            if found := stored.get(_identity(values.T if transposed else values)):
                 places[name] = (found, transposed)
         if name not in places:
             places[name] = (f"unused/{name}", False)

@@ -1,10 +1,12 @@
 """Measure levelling and simplification with a run's model, on validation and on test photos."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from semline.applications.level import plan_level
 from semline.applications.simplify import simplify
@@ -14,7 +16,8 @@ from semline.datasets.records import Record, read_records
 from semline.detection.detector import Detector
 from semline.files import write_json
 from semline.geometry.crops import largest_crop
-from semline.geometry.lines import Array, angles
+from semline.geometry.lines import angles
+from semline.images.drawing import to_jpeg
 from semline.images.reading import read_picture
 from semline.images.warping import warp
 from semline.stages.paths import Run, run_stage
@@ -23,7 +26,7 @@ _LEVEL, _HARM = 1, 2  # degrees
 _TURNS_A_PHOTO = 3
 
 
-def tilted_photos(root: Path, records: list[Record]) -> Iterator[tuple[Array, float]]:
+def tilted_photos(root: Path, records: list[Record]) -> Iterator[tuple[Image.Image, float]]:
     """Photos that have a level line, turned by 2 to 10 degrees, each with that line's new angle."""
     rng = np.random.default_rng(0)
     for record in records:
@@ -33,10 +36,9 @@ def tilted_photos(root: Path, records: list[Record]) -> Iterator[tuple[Array, fl
             height, width = pixels.shape[:2]
             for turn in rng.uniform(2, 10, _TURNS_A_PHOTO) * rng.choice([-1, 1], _TURNS_A_PHOTO):
                 crop = largest_crop(width, height, turn, width / height)
-                yield (
-                    warp(pixels, crop.to_picture(), round(crop.width), round(crop.height)),
-                    level - turn,
-                )
+                turned = warp(pixels, crop.to_picture(), round(crop.width), round(crop.height))
+                # A camera compresses a tilted scene along its own rows.
+                yield Image.open(io.BytesIO(to_jpeg(Image.fromarray(turned)))), level - turn
 
 
 def _levelling(

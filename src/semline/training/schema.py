@@ -37,6 +37,7 @@ class AugmentConfig:
     crop: float
     turn: float
     strong_turn: float
+    recompress: float
     blank: float
 
 

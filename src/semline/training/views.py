@@ -5,6 +5,7 @@ from pathlib import Path
 
 import albumentations
 import numpy as np
+from albumentations.augmentations.pixel.functional import image_compression
 
 from semline.datasets.records import Record
 from semline.geometry.crops import Crop, extent, largest_crop
@@ -43,12 +44,14 @@ def _random_crop(record: Record, config: AugmentConfig, rng: np.random.Generator
     return Crop(x, y, width, height, angle)
 
 
-def _cropped(path: Path, record: Record, crop: Crop, side: int) -> View:
+def _cropped(path: Path, record: Record, crop: Crop, side: int, quality: int | None) -> View:
     # Warping above the final size and then shrinking hides the blur that would betray a turn.
     large = side * 3 // 2
     to_unit = np.diag([1 / record.width, 1 / record.height, 1]) @ crop.to_picture()
     source = read_picture(path, large, square=True).pixels
     warped = warp(source, np.diag([large, large, 1]) @ to_unit, large, large)
+    if quality:
+        warped = image_compression(warped, quality, ".jpg")
     to_view = np.linalg.inv(to_unit)
     lines = to_frame(transform(record.unit_lines, to_view))
     kept = np.linalg.norm(lines[:, 2:] - lines[:, :2], axis=1) > _SHORTEST_CHORD
@@ -86,7 +89,10 @@ class Augmenter:
         if rng.random() < config.blank:
             return _blank(self.side, rng)
         if config.crop or config.turn or config.strong_turn:
-            view = _cropped(path, record, _random_crop(record, config, rng), self.side)
+            crop, quality = _random_crop(record, config, rng), None
+            if config.recompress and rng.random() < config.recompress:
+                quality = int(rng.integers(55, 98))
+            view = _cropped(path, record, crop, self.side, quality)
         else:
             pixels = read_picture(path, self.side, square=True).pixels
             visible = crosses_frame(record.unit_lines)

@@ -93,11 +93,22 @@ stages:
       plots:
         - results/${key}/curves.csv: { cache: false, persist: true, x: tau, y: recall }
 
+  collect:
+    foreach: ${variants}
+    do:
+      cmd: python -m semline.stages.collect ${key}
+      deps:
+        - results/${key}/details.json
+        - results/${key}/metrics.json
+      outs:
+        - reports/scores/${key}.json: { persist: true }
+
   report:
     cmd: python -m semline.stages.report
     deps:
-      - results
+      - reports/scores
       - src/semline/stages/report.py
       - src/semline/templates/report.html
     outs:
-      - reports: { persist: true }
+      - reports/curves.png: { persist: true }
+      - reports/index.html: { persist: true }

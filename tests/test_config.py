@@ -84,6 +84,12 @@ def test_hardware_alone_leaves_a_trainings_identity_unchanged():
     assert len({identity(), identity("seed=1"), identity(data="b")}) == 3
 
 
+def test_the_papers_pipeline_depends_on_no_other():
+    paper = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
+    shared_folders = {"data", "results", "runs"}
+    assert not any(shared_folders & set(stage.get("do", stage)["deps"]) for stage in paper.values())
+
+
 def test_no_section_can_go_stale_in_the_pipeline():
     stages = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
     listed = {

@@ -13,7 +13,11 @@ def evaluate_lines(options: Namespace) -> int:
 
 
 def evaluate_horizon(options: Namespace) -> int:
-    print_row(evaluation.evaluate_horizon(options.predictions, options.data, options.split))
+    print_row(
+        evaluation.evaluate_horizon(
+            options.predictions, options.data, options.split, options.images
+        )
+    )
     return 0
 
 

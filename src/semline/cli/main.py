@@ -76,6 +76,10 @@ def _add_data_commands(commands: Any) -> None:
         parser.add_argument("predictions", type=Path, help="a JSON Lines file")
         parser.add_argument("--data", type=Path, metavar="DIR", required=True)
         parser.add_argument("--split", default="test")
+        if task == "horizon":
+            parser.add_argument(
+                "--images", default="*", help="score only names that match, as 'b*'"
+            )
     check = _command(commands, "check", "data.check", "check a data set's images and labels")
     check.add_argument("data", type=Path, metavar="DIR")
     check.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the labels")

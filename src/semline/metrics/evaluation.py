@@ -1,6 +1,7 @@
 """Score saved predictions against a data set."""
 
 import os
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,12 @@ def evaluate_lines(predictions: StrPath, data: StrPath, split: str = "test") -> 
     return summarise_lines(pairs, count_lines(pairs))
 
 
-def evaluate_horizon(predictions: StrPath, data: StrPath, split: str = "test") -> dict[str, Any]:
-    """Horizon AUC from 0 to 100 and the median angle error, beside those of the centre line."""
-    return horizon_scores(_pairs(predictions, data, split))
+def evaluate_horizon(
+    predictions: StrPath, data: StrPath, split: str = "test", images: str = "*"
+) -> dict[str, Any]:
+    """Horizon AUC from 0 to 100 and the median angle error, beside those of the centre line.
+
+    `images` is a pattern that limits the scoring to some of the labelled images.
+    """
+    pairs = _pairs(predictions, data, split)
+    return horizon_scores([pair for pair in pairs if fnmatch(pair[1].image, images)])

@@ -35,7 +35,7 @@ def export(run: Run) -> None:
     decoding = replace(header.decoding, threshold=_THRESHOLDS[best])
     export_network(network, replace(header, decoding=decoding), run.exported, int8=True)
     sweep = dict(zip(map(str, _THRESHOLDS), table, strict=True))
-    write_json(run.results / "validation.json", {"threshold": decoding.threshold, "scores": sweep})
+    write_json(run.validation, {"threshold": decoding.threshold, "scores": sweep})
 
 
 if __name__ == "__main__":

@@ -58,6 +58,10 @@ class Run:
         return self.work / EXPORTED_FILE
 
     @property
+    def validation(self) -> Path:
+        return self.results / "validation.json"
+
+    @property
     def training(self) -> Path:
         return self.results / "training.json"
 

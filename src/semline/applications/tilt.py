@@ -20,7 +20,7 @@ RULES = ("careful", "primary")
 # Degrees: not worth re-encoding for; too slight for the network to see; surely meant.
 _NEGLIGIBLE, _SLIGHT, _STEEPEST = 0.4, 2.0, 15.0
 _USABLE_EDGE, _CLEAN_EDGE = 0.5, 0.8  # `StraightEdge.support`
-_LIKELY_ROLLED = 0.17
+_LIKELY_ROLLED = 0.26  # harms about 1% of ordinary validation photos
 _LIKELY_LEVEL = 0.5
 
 

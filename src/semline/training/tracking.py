@@ -20,6 +20,7 @@ from semline.training.config import flatten
 from semline.training.schema import Config
 
 EXPERIMENT = "semline"
+_KIND = {"mlflow.experimentKind": "custom_model_development"}  # the UI opens on runs, not traces
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("alembic").setLevel(logging.WARNING)
 
@@ -48,7 +49,9 @@ class TrackedRun:
             self.client.restore_experiment(found.experiment_id)
         artifacts = None if remote else (root / "mlruns").as_uri()
         experiment = (
-            found.experiment_id if found else self.client.create_experiment(EXPERIMENT, artifacts)
+            found.experiment_id
+            if found
+            else self.client.create_experiment(EXPERIMENT, artifacts, _KIND)
         )
         runs = self.client.search_runs([experiment], f"tags.token = '{training['token']}'")
         self.is_scored = bool(runs) and "test_auc_f" in runs[0].data.metrics

@@ -156,6 +156,16 @@ def _encode_png(original: Original, pixels: Array) -> bytes:
     return encoded.tobytes()
 
 
+def _as_image(original: Original) -> Image.Image:
+    pixels, size = original.pixels, original.pixels.shape[1::-1]
+    if original.is_cmyk:
+        return Image.frombuffer("CMYK", size, pixels)
+    if original.format == "JPEG" and pixels.shape[2:] == (3,):
+        # Pillow shares four-channel memory, but copies three channels slowly.
+        return Image.frombuffer("RGBX", size, cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA))
+    return Image.fromarray(pixels)
+
+
 def encode(original: Original, name: Path) -> bytes:
     """The pixels as a file of the photo's format, with its metadata. `name` is for errors."""
     exif, pixels = original.exif, original.pixels
@@ -171,11 +181,7 @@ def encode(original: Original, name: Path) -> bytes:
             return _encode_tiff(original, pixels)
         if pixels.dtype == np.uint16:
             return _encode_png(original, pixels)
-        image = (
-            Image.frombuffer("CMYK", (width, height), pixels)
-            if original.is_cmyk
-            else Image.fromarray(pixels)
-        )
+        image = _as_image(original)
         buffer = io.BytesIO()
         image.save(
             buffer, original.format, **original.options, exif=exif.tobytes() if exif else b""

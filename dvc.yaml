@@ -74,6 +74,7 @@ stages:
         - runs/${key}/model.safetensors
         - src/semline/detection/decoding.py
         - src/semline/detection/edges.py
+        - src/semline/network/precision.py
       outs:
         - results/${key}/predictions.jsonl: { cache: false, persist: true }
 

@@ -14,7 +14,7 @@ from semline.datasets.records import Record, read_records
 from semline.metrics.evaluation import count_lines, summarise_lines
 from semline.metrics.lines import scores
 from semline.network.allocator import reuse_freed_memory
-from semline.network.precision import autocast
+from semline.network.precision import autocast, keep_first_convolution_exact
 from semline.network.weights import build_network
 from semline.training.config import compose_config
 
@@ -55,8 +55,10 @@ def time_networks():
     ours = build_network(compose_config([]).network, load_pretrained=False)
     plain = copy.deepcopy(ours).to(memory_format=torch.contiguous_format)
     image, lines = torch.randint(256, (1, 400, 400, 3), dtype=torch.uint8), ours.candidates[None]
+    detecting = copy.deepcopy(ours)
+    keep_first_convolution_exact(detecting, CPU)
     with torch.no_grad(), autocast(CPU, "auto"):
-        our_detection = seconds(lambda: ours.propose(image))
+        our_detection = seconds(lambda: detecting.propose(image))
     with torch.no_grad():
         plain_detection = seconds(lambda: plain_logits(plain, image, lines), 3)
     plain_step = step_seconds(plain, lambda: plain_logits(plain, image, lines[:, :200]), False)

@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 
 from semline.geometry.lines import Array
-from semline.network.precision import autocast, uses_bf16
+from semline.network.precision import autocast, keep_first_convolution_exact, uses_bf16
 from semline.network.slnet import SLNet
 from semline.network.weights import load_network
 
@@ -20,6 +20,7 @@ class TorchModel:
         self.precision = precision
         network, self.header = load_network(path)
         self.network = network.to(self.device)
+        keep_first_convolution_exact(network, self.device)
         if isinstance(network, SLNet) and uses_bf16(self.device, precision):
             network.fc1.bfloat16()  # or autocast would convert its 26 million weights at every pass
 

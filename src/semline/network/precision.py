@@ -14,3 +14,9 @@ def uses_bf16(device: torch.device, precision: str) -> bool:
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=uses_bf16(device, precision))
+
+
+def keep_first_convolution_exact(network: torch.nn.Module, device: torch.device) -> None:
+    """Rounding the pixels and their first filters causes most of bf16's error, and saves little."""
+    first = next(module for module in network.modules() if isinstance(module, torch.nn.Conv2d))
+    first.forward = torch.autocast(device.type, enabled=False)(first.forward)  # type: ignore[method-assign]

@@ -1,6 +1,7 @@
 """Real trainings of a tiny network, including killed and distributed ones."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -143,3 +144,24 @@ def test_lines_follow_their_pixels_through_crops_turns_and_flips(tmp_path):
         view = Augmenter(config.augment, 200)(tmp_path, record, np.random.default_rng(seed))
         columns, rows = points_along(view.lines[0] * 200, 50).astype(int).T
         assert view.pixels[rows, columns].mean() == pytest.approx(128, abs=3)
+
+
+def test_slnet_hlw_trains_on_horizons_even_outside_the_frame(scenes):
+    shutil.copytree(scenes, "hlw/images")
+    records = read_records(scenes / "labels.jsonl")[:12]
+    centred = [(r.lines[0] - [r.width / 2, r.height / 2] * 2) * [1, -1, 1, -1] for r in records]
+    centred[0] += [0, 500, 0, 500]
+    rows = [",".join([r.image, *map(str, line)]) for r, line in zip(records, centred, strict=True)]
+    Path("hlw/metadata.csv").write_text("\n".join(rows))
+    Path("hlw/split").mkdir()
+    for split, part in (("train", records[:6]), ("val", records[6:9]), ("test", records[9:])):
+        Path(f"hlw/split/{split}.txt").write_text("\n".join(r.image for r in part))
+    small = [
+        "backbone=resnet18",
+        "backbone.pretrained=false",
+        "head.image_size=64",
+        "head.width=16",
+    ]
+    run = semline.train(["experiment=slnet_hlw", "trainer=short", *small], data="hlw")["run"]
+    assert [len(r.lines) for r in read_records(Path(run, "predictions.jsonl"))] == [1] * 3
+    assert semline.evaluate_horizon(Path(run, "predictions.jsonl"), "hlw")["images"] == 3

@@ -106,7 +106,9 @@ def test_distributed_validation_counts_each_image_once(layout, scenes):
         semline.train([*TINY, "trainer=ddp_cpu", *settings], data=scenes, name="ddp")
         run = Run(Path("runs/ddp"), Path("runs/ddp"), scenes)
     else:
-        run = prepared("ddp", scenes, "trainer=cpu", "hardware.nodes=2", *settings)
+        run = prepared(
+            "ddp", scenes, "trainer=cpu", "hardware.nodes=2", "backbone=mobilenetv3", *settings
+        )
         with socket.create_server(("127.0.0.1", 0)) as free:
             meeting = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free.getsockname()[1])}
         nodes = [start(run, NODE_RANK=rank, GLOO_SOCKET_IFNAME="lo", **meeting) for rank in "01"]

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from semline.errors import SemlineError
 from semline.files import read_json
 from semline.stages import train as train_stage
@@ -20,6 +18,7 @@ from semline.stages.paths import Run
 from semline.stages.predict import predict
 from semline.stages.prepare import prepare
 from semline.training.config import compose_config, save_config
+from semline.training.fit import is_distributed
 from semline.training.schema import Config
 
 _LONGEST_NAME = 100
@@ -43,8 +42,7 @@ def _data_folder(config: Config) -> Path:
 
 
 def _train_on_all_devices(run: Run) -> None:
-    devices = run.config.hardware.devices
-    if (torch.cuda.device_count() if devices == "auto" else int(devices)) <= 1:
+    if not is_distributed(run.config.hardware):
         return train_stage.train(run)
     # DDP starts the command line again for each device, so that must be the training alone.
     command = [sys.executable, "-m", train_stage.__name__, run.work, run.results, run.data]

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import lightning
+import torch
 from lightning.pytorch.callbacks import ModelCheckpoint, TQDMProgressBar
 
 from semline.errors import SemlineError
 from semline.files import read_json, write_json
 from semline.training.data import LineData
 from semline.training.module import LineModule
+from semline.training.schema import HardwareConfig
 from semline.training.tracking import TrackedRun, current_commit
 
 
@@ -69,6 +71,11 @@ class _Recorder(lightning.Callback):
             self.run.set_status("KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED")
 
 
+def is_distributed(hardware: HardwareConfig) -> bool:
+    gpus = torch.cuda.device_count() if hardware.accelerator != "cpu" else 0
+    return hardware.nodes > 1 or (gpus if hardware.devices == "auto" else int(hardware.devices)) > 1
+
+
 def fit(
     name: str, module: LineModule, data: LineData, checkpoints: Path, data_hash: str
 ) -> dict[str, Any] | None:
@@ -88,6 +95,8 @@ def fit(
             accelerator=hardware.accelerator,
             devices=hardware.devices,
             num_nodes=hardware.nodes,
+            # Some timm backbones keep the layers after the last map that we read.
+            strategy="ddp_find_unused_parameters_true" if is_distributed(hardware) else "auto",
             max_epochs=config.trainer.max_epochs,
             limit_train_batches=config.trainer.limit_train_batches,
             limit_val_batches=config.trainer.limit_val_batches,

@@ -12,7 +12,7 @@ from semline.applications.straight_edge import find_straight_edge
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
 from semline.errors import SemlineError
-from semline.geometry.lines import Array
+from semline.geometry.lines import Array, scale
 
 WORKING_SIDE = 700  # pixels; what an eighth-scale decode of a 24-megapixel JPEG still covers
 RULES = ("careful", "primary")
@@ -39,7 +39,7 @@ def _chance_of_roll(result: Result, angle: float) -> float:
 
 
 def _unit(result: Result, line: Line) -> Array:
-    return line.ends / ([result.width, result.height] * 2)
+    return scale(line.ends, 1 / result.width, 1 / result.height)
 
 
 def judge_tilt(pixels: Array, detector: Detector, rule: str) -> Tilt:

@@ -96,6 +96,7 @@ def test_every_layout_gives_the_same_line(layout):
             {"a.jpg": None, "labels.csv": "image;x1;y1;x2;y2\na.jpg;0;1,5;1.200;5"},
             "row 2: .*thousands",
         ),
+        ({"a1,2.jpg": None, "labels.csv": "image;x1;y1;x2;y2\na1,2.jpg;0;1;1,200;5"}, "thousands"),
         ({"a.jpg": None}, "not a data set"),
     ],
 )

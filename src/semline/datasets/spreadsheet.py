@@ -47,7 +47,11 @@ def read_sheet(
             if repeated := [name for name in columns if header.count(name) > 1]:
                 raise ValueError(f"two columns are named {repeated[0]}")
             # A comma that cannot be a thousands mark shows that the point is one.
-            has_decimal_comma = separator != "," and re.search(r"\d,(\d{1,2}|\d{4,})\b", text)
+            has_decimal_comma = separator != "," and any(
+                re.fullmatch(r"\W?\d+,(\d{1,2}|\d{4,})\W?", cell.strip())
+                for row in csv.reader(io.StringIO(text), delimiter=separator)
+                for cell in row
+            )
             parsed = []
             for row in reader:
                 cells = [cell.strip() for cell in row]

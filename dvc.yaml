@@ -59,8 +59,8 @@ stages:
         - src/semline/training/views.py
       params:
         - results/${key}/config.yaml:
-            [seed, init, extra_labels, regression, backbone, pooling, head, sampling, augment,
-             optim, trainer, decoding]
+            [seed, init, teacher, extra_labels, regression, backbone, pooling, head, sampling,
+             loss, augment, optim, trainer, decoding]
       outs:
         - runs/${key}/model.safetensors: { persist: true }
         - results/${key}/training.json: { cache: false, persist: true }

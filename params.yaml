@@ -13,3 +13,4 @@ variants:
   slnet_no_reg: { regression: false }
   slnet_slp: { pooling: slp }
   slnet_rect: { pooling: rect }
+  slnet_paper: { experiment: slnet_paper } # the first row again, trained by the paper's recipe

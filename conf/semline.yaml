@@ -1,4 +1,5 @@
-# Every hyperparameter lives in this folder. The values here are the SLNet paper's.
+# Every hyperparameter lives in this folder. The values here are the SLNet paper's, and each
+# experiment says where it departs from them.
 defaults:
   - _self_
   - data: sel
@@ -9,6 +10,7 @@ defaults:
 
 seed: 0
 init: null # a model to fine-tune: default, accurate, a run or a model file
+teacher: null # grid: a model to distil, named in the same way
 extra_labels: null # a JSON Lines file of more training images, such as model-labelled ones
 regression: true # SLNet's offset head
 
@@ -32,7 +34,14 @@ sampling: # SLNet's training lines; ranges are shares of the image's side
   near_miss_share: 0.5 # negatives close to a true line; the other negatives lie anywhere
   positive_range: 0.05
   near_miss_range: 0.3
+  pull_range: 0.0 # a near miss this close is regressed onto the true line, instead of staying put
   pool_size: 256 # lines of each of the three kinds for each image
+
+loss:
+  softness: 0.0 # slnet: above 0, a line's class falls with its distance, and is 1/2 at this one
+  regression: 1.0 # slnet: weights beside the classification loss
+  ranking: 0.0
+  teacher_share: 0.75 # grid: how much the teacher counts, where there is one, beside the labels
 
 augment: # chances for each sample, except for crop
   flip: 0.5
@@ -66,10 +75,3 @@ decoding:
   primary_threshold: 0.0 # the best line is kept from this score on, even below the threshold
   overlap: 0.85 # the mIoU above which two lines are duplicates
   rank_by: edges # which duplicate stays: the one with the higher edge density, or score
-
-hardware: # no stage depends on this section
-  accelerator: auto
-  devices: auto
-  nodes: 1
-  workers: null # none on a CPU, up to 8 for each GPU
-  precision: auto # bf16 where the hardware has it, or else fp32

@@ -11,7 +11,7 @@ from semline.training.config import (
     compose_config,
     expand_sweep,
     fingerprint,
-    load_config,
+    load_typed,
     save_config,
 )
 from semline.training.schema import Config
@@ -23,7 +23,7 @@ CHOICES = [f"{path.parent.name}={path.stem}" for path in sorted(ROOT.glob("conf/
 def test_every_config_composes_and_survives_saving(choice, tmp_path):
     config = compose_config([choice])
     save_config(tmp_path / "config.yaml", config)
-    assert load_config(tmp_path / "config.yaml") == config
+    assert load_typed(type(config), tmp_path / "config.yaml") == config
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from semline.network.onnx_weights import load_exported_network
 from semline.network.pooling import pool_boxes, pool_lines
 from semline.network.weights import build_network, save_network
 from semline.training.config import compose_config
-from semline.training.line_pool import make_pool, sample_pool
+from semline.training.line_pool import make_pool, sample_pool, soft_classes
 
 TINY_GRID = [
     "experiment=grid",
@@ -58,7 +58,7 @@ def test_box_pooling_cannot_tell_the_two_diagonals_apart():
 
 @pytest.mark.parametrize("flipped", [False, True])
 def test_sampled_offsets_lead_to_the_true_line(flipped):
-    sampling, rng = compose_config([]).sampling, np.random.default_rng(0)
+    sampling, rng = compose_config(["experiment=slnet_paper"]).sampling, np.random.default_rng(0)
     true = as_lines([1, 0.02, 0, 0.97])  # near corners, and near the turn of the ends' order
     lines, classes, offsets = sample_pool(
         make_pool(true, sampling, rng), True, flipped, sampling, rng
@@ -69,6 +69,19 @@ def test_sampled_offsets_lead_to_the_true_line(flipped):
     assert 0.03 < end_distance(lines[positive], true).max() <= 0.05 + 1e-6
     assert end_distance(lines[~positive], true).min() > 0.05 - 1e-6
     assert not offsets[~positive].any()
+
+
+def test_a_near_miss_within_reach_is_pulled_onto_the_true_line_and_counts_in_part():
+    sampling, rng = compose_config(["sampling.pull_range=0.12"]).sampling, np.random.default_rng(0)
+    true = as_lines([1, 0.02, 0, 0.97])
+    lines, _, offsets = sample_pool(make_pool(true, sampling, rng), True, False, sampling, rng)
+    distances = end_distance(lines, true)[:, 0]
+    pulled = (distances > 0.05) & offsets.any(1)
+    assert pulled.sum() > 5 and distances[pulled].max() < 0.12
+    assert miou((lines + offsets)[pulled], true) == pytest.approx(1, abs=1e-5)
+    assert np.abs(offsets).max() < 0.12
+    assert ((soft_classes(lines, true, 0.06) > 0.5) == (distances < 0.06)).all()
+    assert not soft_classes(lines, as_lines([]), 0.06).any()
 
 
 def untrained(overrides, path):

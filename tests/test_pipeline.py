@@ -13,6 +13,7 @@ from conftest import ROOT
 from mlflow import MlflowClient
 from nbclient import NotebookClient
 from nbformat import read
+from streets import write_berkeley, write_siftflow, write_wordnet
 
 PARAMS = {
     "data": "synthetic",
@@ -50,14 +51,20 @@ def stages_run(output):
     return re.findall(r"Running stage '(.*)'", output)
 
 
+def copy_project(folder, *pipelines):
+    for name in ("conf", "src/semline"):
+        shutil.copytree(
+            ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.onnx", "*.npz")
+        )
+    for name in (*pipelines, ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("project")
-    for name in ("conf", "src/semline"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.onnx"))
-    (folder / ".dvc").mkdir()
-    for name in ("dvc.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"):
-        shutil.copy(ROOT / name, folder / name)
+    folder = copy_project(tmp_path_factory.mktemp("project"), "dvc.yaml")
     (folder / "params.yaml").write_text(yaml.safe_dump(PARAMS))
     sh("git init -q && git add -A && git commit -qm start && dvc repro", folder)
     sh("git add -A && git commit -qm results", folder)
@@ -90,6 +97,30 @@ def test_only_a_change_that_matters_retrains(project, tmp_path):
     assert "train@one" not in stages_run(sh("dvc exp run train@one -S +hardware.devices=2", copy))
     changed = stages_run(sh("dvc exp run train@one -S hardware.devices=1 -S pooling=slp", copy))
     assert changed == ["configure@one", "train@one"]
+
+
+def test_the_boundary_pipeline_trains_fits_scores_and_tracks(tmp_path):
+    folder = copy_project(tmp_path / "project", "pipelines/boundaries/dvc.yaml")
+    write_berkeley(folder / "data/bsds500", 6, 2)
+    write_siftflow(folder / "data/siftflow", 8)
+    write_wordnet(tmp_path / "wordnet")
+    params = {
+        "data": "bsds500",
+        "named_data": "siftflow",
+        "backbone": {"pretrained": False},
+        "edges": {"crop": 64, "width": 8, "views": 16},
+        "trainer": {"max_epochs": 4},
+        "thresholds": 19,
+        "variants": {"learnt": {}},
+    }
+    (folder / "pipelines/boundaries/params.yaml").write_text(yaml.safe_dump(params))
+    repro = f"WNSEARCHDIR={tmp_path}/wordnet dvc repro pipelines/boundaries/dvc.yaml"
+    sh(f"git init -q && {repro}", folder)
+    assert stages_run(sh(repro, folder)) == []
+    runs = MlflowClient(f"sqlite:///{folder}/mlflow.db").search_runs(["1"])
+    metrics = {run.info.run_name: run.data.metrics for run in runs}
+    assert "val_ods" in metrics["edges"] and metrics["learnt"]["bsds500_test_ods"] > 0.5
+    assert "learnt" in (folder / "reports/boundaries/index.html").read_text()
 
 
 @pytest.mark.parametrize("name", [path.name for path in sorted(ROOT.glob("notebooks/*.ipynb"))])

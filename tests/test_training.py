@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from PIL import Image
 from safetensors.numpy import load_file
 
 import semline
-from semline.datasets.records import Record, read_records
+from semline.datasets.records import Record, read_records, write_records
 from semline.files import read_json
 from semline.geometry.lines import as_lines, points_along
 from semline.metrics.evaluation import count_lines
@@ -133,6 +134,27 @@ def test_the_shipped_model_is_fine_tuned_without_a_download_and_no_run_is_replac
     rows = [semline.train(overrides, data=scenes, name="mine") for _ in range(2)]
     assert [row["run"] for row in rows] == ["runs/mine", "runs/mine-2"]
     assert rows[0]["auc_f"] > 85
+
+
+def test_a_teacher_stands_in_for_labels_that_mark_nothing(scenes):
+    shutil.copytree(scenes, "unlabelled")
+    records = [
+        replace(r, lines=as_lines([]), primary=None) for r in read_records(scenes / "labels.jsonl")
+    ]
+    write_records(Path("unlabelled/labels.jsonl"), records)
+    overrides = [
+        "experiment=finetune",
+        "head.image_size=84",
+        "optim.lr=0.004",
+        "trainer.max_epochs=3",
+        "loss.teacher_share=1",
+    ]
+
+    def best_score(*more):
+        run = semline.train([*overrides, *more], data="unlabelled")["run"]
+        return semline.Detector(run, threshold=0).detect(scenes / "0000.jpg").primary.score
+
+    assert best_score("teacher=default") > 0.3 > 3 * best_score()
 
 
 def test_lines_follow_their_pixels_through_crops_turns_and_flips(tmp_path):

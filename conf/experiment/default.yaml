@@ -1,11 +1,12 @@
 # @package _global_
-# The fast detector that ships in the package.
-defaults: [grid, _self_]
+# The fast detector that ships in the package. pipelines/models gives it its start and its teacher.
+defaults: [undistilled, _self_]
 
-augment:
-  crop: 0.3
-  recompress: 0.6
+head:
+  image_size: 140
 optim:
-  backbone_lr_factor: 0.035
+  lr: 0.0015
+  backbone_lr_factor: 0.045
 trainer:
-  max_epochs: 14
+  max_epochs: 12
+  validate_every: 3

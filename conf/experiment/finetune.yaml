@@ -3,6 +3,8 @@
 defaults: [grid, _self_]
 
 init: default
+head:
+  image_size: 140
 augment:
   recompress: 0.6
 optim:

@@ -1,6 +1,7 @@
 # @package _global_
-# The paper's SLNet_HLW: the same recipe, trained on horizons.
+# The paper's SLNet_HLW: its own recipe, trained on horizons.
 defaults:
+  - slnet_paper
   - override /data: hlw
 
 decoding:

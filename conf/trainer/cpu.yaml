@@ -1,4 +1,6 @@
 # @package _global_
+defaults: [auto, _self_]
+
 hardware:
   accelerator: cpu
   devices: 1

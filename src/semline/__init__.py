@@ -13,15 +13,21 @@ if TYPE_CHECKING:
     from semline.applications.objects import ObjectFinder
     from semline.applications.simplified import Simplified
     from semline.applications.simplify import simplify
+    from semline.boundaries.detector import BoundaryDetector
+    from semline.boundaries.own_model import fit_boundaries
+    from semline.boundaries.results import Boundaries
     from semline.datasets.review import check_data, export_labelme
     from semline.detection.detector import Detector
     from semline.detection.results import Line, Result
+    from semline.metrics.boundary_evaluation import evaluate_boundaries
     from semline.metrics.evaluation import evaluate_horizon, evaluate_lines
     from semline.network.export import export
     from semline.stages.single_run import train
 
 __version__ = "0.1.0"
 __all__ = [
+    "Boundaries",
+    "BoundaryDetector",
     "Detector",
     "Horizon",
     "Levelling",
@@ -31,11 +37,13 @@ __all__ = [
     "SemlineError",
     "Simplified",
     "check_data",
+    "evaluate_boundaries",
     "evaluate_horizon",
     "evaluate_lines",
     "export",
     "export_labelme",
     "find_horizon",
+    "fit_boundaries",
     "level_photos",
     "plan_level",
     "simplify",
@@ -50,9 +58,13 @@ _HOMES = {
     "applications.objects": ("ObjectFinder",),
     "applications.simplified": ("Simplified",),
     "applications.simplify": ("simplify",),
+    "boundaries.detector": ("BoundaryDetector",),
+    "boundaries.own_model": ("fit_boundaries",),
+    "boundaries.results": ("Boundaries",),
     "datasets.review": ("check_data", "export_labelme"),
     "detection.detector": ("Detector",),
     "detection.results": ("Line", "Result"),
+    "metrics.boundary_evaluation": ("evaluate_boundaries",),
     "metrics.evaluation": ("evaluate_horizon", "evaluate_lines"),
     "network.export": ("export",),
     "stages.single_run": ("train",),

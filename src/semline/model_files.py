@@ -9,6 +9,11 @@ SHIPPED = Path(__file__).parent / "models"
 WEIGHTS_FILE, EXPORTED_FILE = "model.safetensors", "model.onnx"
 
 
+def check_format(path: Path, found: int, newest: int) -> None:
+    if found > newest:
+        raise SemlineError(f"{path}: made by a newer release of semline; upgrade to open it")
+
+
 def locate_model(model: str | os.PathLike[str], prefer: str = EXPORTED_FILE) -> Path:
     """In a run that has both files, take the one named `prefer`."""
     if model in ("default", "accurate"):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from semline.errors import SemlineError
+from semline.model_files import check_format
 
 FORMAT_VERSION = 1
 _KEY = "semline"
@@ -38,10 +39,7 @@ class ModelHeader:
     def from_metadata(cls, metadata: Mapping[str, str] | None, path: Path) -> "ModelHeader":
         try:
             values = json.loads((metadata or {})[_KEY])
-            if values["format"] > FORMAT_VERSION:
-                raise SemlineError(
-                    f"{path}: made by a newer release of semline; upgrade to open it"
-                )
+            check_format(path, values["format"], FORMAT_VERSION)
             return cls(values["network"], Decoding(**values["decoding"]))
         except (KeyError, TypeError, ValueError) as error:
             raise SemlineError(f"{path}: not a semline model, or a damaged one") from error

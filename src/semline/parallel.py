@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from semline.errors import SemlineError
+
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 _MOST_THREADS = 8  # by default: each holds a decoded photo
@@ -14,6 +16,12 @@ _MOST_THREADS = 8  # by default: each holds a decoded photo
 def default_threads() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, _MOST_THREADS)
+
+
+def thread_count(wanted: int | None) -> int:
+    if wanted is not None and wanted < 1:
+        raise SemlineError(f"threads: {wanted} is not a positive number")
+    return wanted or default_threads()
 
 
 def ordered_map(

@@ -1,6 +1,6 @@
 """The objects that a simplified picture keeps, found by a pretrained DETR."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PIL import Image
@@ -28,7 +28,7 @@ class ObjectFinder:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
-            self.detect: Any = transformers.pipeline("object-detection", MODEL)
+            self.detect = cast(Any, transformers.pipeline("object-detection", MODEL))
         except (OSError, ValueError) as error:
             raise SemlineError(f"{MODEL}: cannot load it: {str(error).splitlines()[0]}") from error
         self.detect.image_processor.do_resize = False

@@ -39,6 +39,12 @@ def _add_photo_commands(commands: Any) -> None:
 
     detect = photo_command("detect", "find the lines that organise each photo")
     detect.add_argument("--primary", action="store_true", help="only the most important line")
+    detect.add_argument(
+        "--edges",
+        choices=("canny", "boundaries"),
+        default="canny",
+        help="the edge map by which an SLNet model chooses among duplicates",
+    )
     photo_command("horizon", "find each photo's visible horizon and its angle")
     level = photo_command("level", "straighten tilted photos, and copy the others")
     level.add_argument("--crop", choices=("largest", "golden"), default="largest")
@@ -65,6 +71,32 @@ def _add_photo_commands(commands: Any) -> None:
     decode.add_argument("--out", type=Path, metavar="DIR", required=True)
 
 
+def _add_boundary_commands(commands: Any) -> None:
+    find = _command(commands, "boundaries", "boundaries.find", "map the boundaries between things")
+    find.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="photos or folders")
+    find.add_argument("--out", type=Path, metavar="DIR", required=True)
+    find.add_argument(
+        "--method", choices=("learnt", "eq1", "eq2", "contrast"), help="eq1 and eq2 are the paper's"
+    )
+    find.add_argument(
+        "--explain", action="store_true", help="say why boundaries are strong or weak"
+    )
+    find.add_argument("--threads", type=int, help="how many cores to use")
+    priors = _command(
+        commands, "priors", "boundaries.priors", "show the priors for one or two concepts"
+    )
+    priors.add_argument("first", metavar="CONCEPT", help="such as sky, plant.n.02 or vehicle")
+    priors.add_argument("second", metavar="CONCEPT", nargs="?")
+    for parser in (find, priors):
+        parser.add_argument("--model", default="default", help="default or a boundary model's file")
+    fit = _command(
+        commands, "fit-boundaries", "boundaries.fit", "fit a boundary model on named regions"
+    )
+    fit.add_argument("data", type=Path, metavar="DIR", help="photos with LabelMe polygons")
+    fit.add_argument("--out", type=Path, metavar="FILE", required=True, help="ends in .npz")
+    fit.add_argument("--wordnet", type=Path, metavar="DIR", help="WordNet 3.0's database files")
+
+
 def _add_data_commands(commands: Any) -> None:
     evaluate = commands.add_parser("evaluate", help="score predictions against a data set")
     tasks = evaluate.add_subparsers(required=True, metavar="TASK")
@@ -80,6 +112,11 @@ def _add_data_commands(commands: Any) -> None:
             parser.add_argument(
                 "--images", default="*", help="score only names that match, as 'b*'"
             )
+    maps = _command(tasks, "boundaries", "boundaries.evaluate", "the Berkeley ODS, OIS and AP")
+    maps.add_argument("maps", type=Path, metavar="MAPS", help="a folder of STEM.png")
+    maps.add_argument("--data", type=Path, metavar="DIR", required=True)
+    maps.add_argument("--split", default="test")
+    maps.add_argument("--thresholds", type=int, default=99, metavar="N")
     check = _command(commands, "check", "data.check", "check a data set's images and labels")
     check.add_argument("data", type=Path, metavar="DIR")
     check.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the labels")
@@ -109,6 +146,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"semline {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_photo_commands(commands)
+    _add_boundary_commands(commands)
     _add_data_commands(commands)
     _add_model_commands(commands)
     return parser

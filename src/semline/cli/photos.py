@@ -2,21 +2,19 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from semline.applications.horizon import find_horizon
+from semline.cli.batch import for_each, given_photos
 from semline.cli.output import report
 from semline.detection.detector import Detector
 from semline.detection.results import Result
-from semline.errors import SemlineError, attempt
+from semline.errors import SemlineError
 from semline.files import write_bytes, write_text
 from semline.images.drawing import to_jpeg
-from semline.images.listing import Photo, list_photos
-from semline.images.outputs import assign_outputs
-from semline.parallel import ordered_map
+from semline.images.listing import list_photos
 
 if TYPE_CHECKING:
     from semline.applications.simplified import Simplified
@@ -26,29 +24,6 @@ def _detector(options: Namespace) -> Detector:
     return Detector(options.model, threshold=options.threshold, threads=options.threads)
 
 
-def _photos(options: Namespace, out: Path | None) -> list[Photo]:
-    if photos := list_photos(options.paths, skip=out):
-        return photos
-    raise SemlineError(f"{', '.join(map(str, options.paths))}: no photos found")
-
-
-def _for_each(
-    photos: list[Photo],
-    out: Path | None,
-    suffixes: Sequence[str],
-    work: Callable[[str, str], dict[str, Any]],
-    threads: int,
-    purpose: str,
-) -> int:
-    """Print `work(photo's path, output's stem)` for each photo. Without `out` the stem is empty."""
-    stems = assign_outputs(out, photos, purpose, lambda _: suffixes) if out else [""] * len(photos)
-
-    def run(index: int) -> dict[str, Any]:
-        return work(photos[index].path, stems[index])
-
-    return report(ordered_map(attempt(run), range(len(photos)), threads), len(photos))
-
-
 def _draw(result: Result, stem: str) -> None:
     if stem:
         write_bytes(Path(f"{stem}.jpg"), to_jpeg(result.draw()))
@@ -56,6 +31,12 @@ def _draw(result: Result, stem: str) -> None:
 
 def detect(options: Namespace) -> int:
     detector = _detector(options)
+    if options.edges == "boundaries":
+        from semline.boundaries.detector import BoundaryDetector
+
+        if detector.decoding.rank_by != "edges":
+            raise SemlineError(f"--edges: {options.model} uses no edge map; SLNet models do")
+        detector.edge_map = BoundaryDetector().edge_map
 
     def work(path: str, stem: str) -> dict[str, Any]:
         result = detector.detect(path)
@@ -63,8 +44,8 @@ def detect(options: Namespace) -> int:
         _draw(result, stem)
         return result.to_row()
 
-    return _for_each(
-        _photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
+    return for_each(
+        given_photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
     )
 
 
@@ -76,15 +57,15 @@ def horizon(options: Namespace) -> int:
         _draw(found.result, stem)
         return found.to_row()
 
-    return _for_each(
-        _photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
+    return for_each(
+        given_photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
     )
 
 
 def level(options: Namespace) -> int:
     from semline.applications.level_folder import level_photos, read_angles
 
-    total = len(_photos(options, options.out))
+    total = len(given_photos(options, options.out))
     outcomes = level_photos(
         options.paths,
         options.out,
@@ -116,7 +97,7 @@ def simplify(options: Namespace) -> int:
     from semline.applications.objects import ObjectFinder
     from semline.applications.simplified import SUFFIX
 
-    photos, detector = _photos(options, options.out), _detector(options)
+    photos, detector = given_photos(options, options.out), _detector(options)
     finder = ObjectFinder() if options.keep_objects else None
 
     def work(path: str, stem: str) -> dict[str, Any]:
@@ -125,7 +106,7 @@ def simplify(options: Namespace) -> int:
         return _write_pictures(simplified, path, stem)
 
     threads = 1 if finder else detector.threads
-    return _for_each(photos, options.out, [".png", ".svg", SUFFIX], work, threads, "simplify")
+    return for_each(photos, options.out, [".png", ".svg", SUFFIX], work, threads, "simplify")
 
 
 def decode(options: Namespace) -> int:
@@ -136,4 +117,4 @@ def decode(options: Namespace) -> int:
 
     if not (files := list_photos(options.paths, options.out, suffixes={SUFFIX})):
         raise SemlineError(f"{', '.join(map(str, options.paths))}: no {SUFFIX} files found")
-    return _for_each(files, options.out, [".png", ".svg"], work, 1, "decode")
+    return for_each(files, options.out, [".png", ".svg"], work, 1, "decode")

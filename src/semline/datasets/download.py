@@ -1,18 +1,29 @@
 """Fetch an archive and unpack it."""
 
+import os
 import shutil
 import tarfile
 import urllib.request
 import zipfile
+from collections.abc import Callable, Sequence
 from http.client import HTTPException
 from pathlib import Path
 
-import py7zr
 from tqdm import tqdm
 
-from semline.errors import SemlineError, cause_of
+from semline.errors import SemlineError, cause_of, needs_extra
 
 _TIMEOUT = 60  # seconds without a byte
+
+
+def _unpack_7z(archive: Path, folder: Path) -> None:
+    with needs_extra("train", "unpacking a 7z archive"):
+        import py7zr
+    try:
+        with py7zr.SevenZipFile(archive) as packed:
+            packed.extractall(folder)
+    except py7zr.exceptions.ArchiveError as error:
+        raise OSError("the answer is not an archive, or a damaged one") from error
 
 
 def download_archive(url: str, folder: Path) -> None:
@@ -26,9 +37,8 @@ def download_archive(url: str, folder: Path) -> None:
                 shutil.copyfileobj(response, counted)
         if archive.stat().st_size < size:
             raise SemlineError(f"{url}: the download stopped early")
-        if py7zr.is_7zfile(archive):
-            with py7zr.SevenZipFile(archive) as packed:
-                packed.extractall(folder)
+        if url.endswith(".7z"):
+            _unpack_7z(archive, folder)
         elif zipfile.is_zipfile(archive):
             shutil.unpack_archive(archive, folder, "zip")
         elif tarfile.is_tarfile(archive):
@@ -41,7 +51,23 @@ def download_archive(url: str, folder: Path) -> None:
         HTTPException,
         zipfile.BadZipFile,
         tarfile.TarError,
-        py7zr.exceptions.ArchiveError,
     ) as error:
         raise SemlineError(f"{url}: {cause_of(error)}") from error
     archive.unlink()
+
+
+def download_first(
+    name: str, urls: Sequence[str], scratch: Path, holds_it: Callable[[Path], object], advice: str
+) -> Path:
+    """The folder that `holds_it` accepts, from the first of the archives that has one."""
+    failures = []
+    for number, url in enumerate(urls):
+        try:
+            download_archive(url, scratch / str(number))
+            for parent, _, _ in os.walk(scratch / str(number)):
+                if holds_it(Path(parent)):
+                    return Path(parent)
+            raise SemlineError(f"{url}: the archive does not hold {name}")
+        except SemlineError as error:
+            failures.append(f"  {error}\n")
+    raise SemlineError(f"cannot get {name}.\n{''.join(failures)}{advice}")

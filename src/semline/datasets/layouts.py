@@ -1,14 +1,16 @@
 """Recognise a data set by its files, and read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from semline.datasets import cdl, hlw, labelme, nkl, sel, table
-from semline.datasets.records import Record, read_records
+from semline.datasets.records import Record, check_shape, read_records
 from semline.errors import SemlineError
 from semline.images.reading import read_picture
 
+Split = TypeVar("Split")
 ALL = "all"  # the one split of a data set that has none
 _PUBLISHED = (sel, nkl, cdl, hlw)
 
@@ -40,22 +42,19 @@ def read_splits(root: Path) -> dict[str, list[Record]]:
     return {split: read() for split, read in _readers(root).items()}
 
 
+def choose_split(root: Path, splits: Mapping[str, Split], name: str) -> Split:
+    """A data set without splits is all of them."""
+    if name not in splits and ALL not in splits:
+        raise SemlineError(f"{root}: has no split {name!r}, only {', '.join(splits)}")
+    return splits[name if name in splits else ALL]
+
+
 def read_split(root: Path, split: str) -> list[Record]:
-    """One split. A data set without splits is all of them."""
-    readers = _readers(root)
-    read = readers.get(split) or readers.get(ALL)
-    if read is None:
-        raise SemlineError(f"{root}: has no split {split!r}, only {', '.join(readers)}")
-    return read()
+    return choose_split(root, _readers(root), split)()
 
 
 def check_record(root: Path, record: Record) -> None:
     """Decode the image, and make sure that the labels fit it."""
     path = root / record.image
     picture = read_picture(path, 32)
-    # A resized copy is fine, since lines scale with it. A turned or cropped one is not.
-    if abs(picture.width / picture.height * record.height / record.width - 1) > 0.02:
-        raise SemlineError(
-            f"{path}: is {picture.width}x{picture.height}, "
-            f"but its labels are for {record.width}x{record.height}"
-        )
+    check_shape(path, (picture.width, picture.height), (record.width, record.height))

@@ -1,4 +1,4 @@
-"""Data sets that have no line labels, and serve as ordinary photos."""
+"""The photos of the data sets that label regions instead of lines."""
 
 from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
@@ -11,7 +11,8 @@ def bsds500(root: Path) -> dict[str, list[Path]]:
     """BSDS500 (Arbelaez, Maire, Fowlkes and Malik, TPAMI 2011), or nothing if `root` is not it."""
     if not ((root / "groundTruth").is_dir() and (root / "images" / "test").is_dir()):
         return {}
-    return {split: list(images_in(root / "images" / split)) for split in ("train", "test")}
+    folders = (root / "images" / split for split in ("train", "val", "test"))
+    return {folder.name: list(images_in(folder)) for folder in folders if folder.is_dir()}
 
 
 def siftflow(root: Path) -> dict[str, list[Path]]:

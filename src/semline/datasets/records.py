@@ -41,6 +41,14 @@ class Record:
         return {"image": self.image, "width": self.width, "height": self.height, "lines": lines}
 
 
+def check_shape(image: Path, size: tuple[int, int], labelled: tuple[int, int]) -> None:
+    """A resized copy is fine, since labels scale with it. A turned or cropped one is not."""
+    if abs(size[0] / size[1] * labelled[1] / labelled[0] - 1) > 0.02:
+        raise SemlineError(
+            f"{image}: is {size[0]}x{size[1]}, but its labels are for {labelled[0]}x{labelled[1]}"
+        )
+
+
 def parse_number(value: Any) -> float:
     try:
         number = float(value)

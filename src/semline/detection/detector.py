@@ -13,7 +13,7 @@ from semline.geometry.lines import Array, scale
 from semline.images.listing import list_photos
 from semline.images.reading import Source, read_picture
 from semline.model_files import locate_model
-from semline.parallel import default_threads, ordered_map
+from semline.parallel import ordered_map, thread_count
 
 if TYPE_CHECKING:
     from semline.detection.torch_model import TorchModel
@@ -40,8 +40,7 @@ class Detector:
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise SemlineError(f"threshold: {threshold} is not between 0 and 1")
-        if threads is not None and threads < 1:
-            raise SemlineError(f"threads: {threads} is not a positive number")
+        photos_at_once = thread_count(threads)
         self.path = locate_model(model)
         self.model: OnnxModel | TorchModel
         if self.path.suffix == ".safetensors":
@@ -49,7 +48,7 @@ class Detector:
                 from semline.detection import torch_model
             self.model = torch_model.TorchModel(self.path, threads, precision)
         else:
-            self.model = OnnxModel(self.path, threads or default_threads())
+            self.model = OnnxModel(self.path, photos_at_once)
         self.edge_map = edge_map
         self.decoding = self.model.header.decoding
         if threshold is not None:

@@ -2,29 +2,14 @@
 
 from pathlib import Path
 
-import onnxruntime
-
-from semline.errors import SemlineError
 from semline.geometry.lines import Array
 from semline.model_header import ModelHeader
-
-_GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
+from semline.onnx_session import open_session
 
 
 class OnnxModel:
     def __init__(self, path: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        # A photo for each thread beats a thread for each slice of a small network.
-        options.intra_op_num_threads = 1
-        self.photos_at_once = threads
-        gpus = [name for name in onnxruntime.get_available_providers() if name in _GPU_PROVIDERS]
-        try:
-            self.session = onnxruntime.InferenceSession(
-                path, options, [*gpus, "CPUExecutionProvider"]
-            )
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise SemlineError(f"{path}: not a semline model, or a damaged one") from error
+        self.session, self.photos_at_once = open_session(path, path), threads
         self.header = ModelHeader.from_metadata(
             self.session.get_modelmeta().custom_metadata_map, path
         )

@@ -1,5 +1,6 @@
 """Write a network as one ONNX file that `Detector` runs without torch."""
 
+import io
 import logging
 import os
 import tempfile
@@ -30,9 +31,8 @@ class _Proposer(nn.Module):
         return tuple(self.network.propose(image).values())
 
 
-def _quantise(path: Path) -> None:
+def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
     """Eight-bit matrix products. Convolutions are faster left as they are."""
-    model = onnx.load(path)
     graph = model.graph
     # Only initializers are quantised, and GridNet's pooling matrix is exported as a constant.
     factors = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
@@ -44,39 +44,55 @@ def _quantise(path: Path) -> None:
     exact = [node.name for node in graph.node if "/read/" in node.name]
     logging.disable(logging.WARNING)  # it advises a preprocessing that changes nothing here
     try:
-        quantize_dynamic(
-            model,
-            path,
-            op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=exact,
-            per_channel=True,
-            reduce_range=True,  # or sums overflow on CPUs without VNNI
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            quantize_dynamic(
+                model,
+                Path(folder, "model.onnx"),
+                op_types_to_quantize=["MatMul"],
+                nodes_to_exclude=exact,
+                per_channel=True,
+                reduce_range=True,  # or sums overflow on CPUs without VNNI
+            )
+            return onnx.load(Path(folder, "model.onnx"))
     finally:
         logging.disable(logging.NOTSET)
 
 
-def export_network(network: Network, header: ModelHeader, out: Path, int8: bool) -> None:
-    example = torch.zeros(1, header.image_size, header.image_size, 3, dtype=torch.uint8)
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(), torch.no_grad():
+def trace(
+    module: nn.Module, image: Tensor, outputs: list[str], any_size: bool = False
+) -> onnx.ModelProto:
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")  # about shapes becoming constants, which is the intent
-        path = Path(folder, "model.onnx")
         torch.onnx.export(
-            _Proposer(network).eval(),
-            (example,),
-            path,
+            module.eval(),
+            (image,),
+            buffer,  # type: ignore[arg-type]
             input_names=["image"],
-            output_names=list(network.propose(example)),
+            output_names=outputs,
+            dynamic_axes={"image": {1: "height", 2: "width"}} if any_size else None,
             opset_version=_OPSET,
             dynamo=False,
         )
-        places, leftovers = find_weights(onnx.load(path), network)
-        if int8:
-            _quantise(path)
-        model = onnx.load(path)
+    return onnx.load_from_string(buffer.getvalue())
+
+
+def to_onnx(network: Network, int8: bool) -> onnx.ModelProto:
+    side = network.spec.head.image_size
+    example = torch.zeros(1, side, side, 3, dtype=torch.uint8)
+    with torch.no_grad():
+        model = trace(_Proposer(network), example, list(network.eval().propose(example)))
+    places, leftovers = find_weights(model, network)
+    model = _quantised(model) if int8 else model
     model.graph.initializer.extend(leftovers)
-    onnx.helper.set_model_props(model, header.to_metadata() | places)
-    write_bytes(out, model.SerializeToString())
+    onnx.helper.set_model_props(model, places)
+    return model
+
+
+def save_onnx(path: Path, model: onnx.ModelProto, header: ModelHeader) -> None:
+    metadata = {entry.key: entry.value for entry in model.metadata_props}
+    onnx.helper.set_model_props(model, metadata | header.to_metadata())
+    write_bytes(path, model.SerializeToString())
 
 
 def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bool = False) -> None:
@@ -86,4 +102,5 @@ def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bo
         raise SemlineError(f"{run}: is exported already")
     if Path(out).suffix != ".onnx":
         raise SemlineError(f"{out}: the name of an exported model ends in .onnx")
-    export_network(*load_network(weights), Path(out), int8)
+    network, header = load_network(weights)
+    save_onnx(Path(out), to_onnx(network, int8), header)

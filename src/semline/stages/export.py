@@ -10,7 +10,7 @@ from semline.detection.onnx_model import OnnxModel
 from semline.files import write_json
 from semline.images.reading import read_picture
 from semline.metrics.lines import ROW_LENGTH, count_image, scores
-from semline.network.export import export_network
+from semline.network.export import save_onnx, to_onnx
 from semline.network.weights import load_network
 from semline.stages.paths import Run, run_stage
 
@@ -20,7 +20,8 @@ _JUDGED_BY = ("auc_f", "hiou", "ea_f")
 
 def export(run: Run) -> None:
     network, header = load_network(run.weights)
-    export_network(network, header, run.exported, int8=True)
+    graph = to_onnx(network, int8=True)
+    save_onnx(run.exported, graph, header)
     model, totals = OnnxModel(run.exported, threads=1), np.zeros((len(_THRESHOLDS), ROW_LENGTH))
     for record in read_records(run.split("val")):
         pixels = read_picture(run.data / record.image, header.image_size, square=True).pixels
@@ -33,7 +34,7 @@ def export(run: Run) -> None:
     # Validation sets are small, so judge each threshold together with its neighbours.
     best = int(np.convolve(np.pad(merit, 1, "edge"), [1, 2, 1], "valid").argmax())
     decoding = replace(header.decoding, threshold=_THRESHOLDS[best])
-    export_network(network, replace(header, decoding=decoding), run.exported, int8=True)
+    save_onnx(run.exported, graph, replace(header, decoding=decoding))
     sweep = dict(zip(map(str, _THRESHOLDS), table, strict=True))
     write_json(run.validation, {"threshold": decoding.threshold, "scores": sweep})
 

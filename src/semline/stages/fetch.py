@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from semline.datasets.download import download_archive
+from semline.datasets.download import download_first
 from semline.datasets.layouts import check_record, is_published_layout, read_splits
 from semline.datasets.photo_sets import PHOTO_SETS
 from semline.datasets.synthetic import write_scenes
@@ -45,23 +45,13 @@ def local_copy(name: str) -> Path | None:
 
 
 def _download(data: DataConfig, scratch: Path) -> Path:
-    failures = []
-    for number, url in enumerate(data.urls):
-        folder = scratch / str(number)
-        try:
-            download_archive(url, folder)
-            folders = (Path(parent) for parent, _, _ in os.walk(folder))
-            root = next(filter(PHOTO_SETS.get(data.name, is_published_layout), folders), None)
-            if root is None:
-                raise SemlineError(f"{url}: the archive does not hold {data.name}")
-            _check(data.name, root)
-            return root
-        except SemlineError as error:
-            failures.append(f"  {error}\n")
-    raise SemlineError(
-        f"cannot get the data set {data.name}.\n{''.join(failures)}"
-        f"Put a copy in FOLDER/{data.name} and set SEMLINE_DATA=FOLDER."
-    )
+    def holds_it(folder: Path) -> bool:
+        if recognised := bool(PHOTO_SETS.get(data.name, is_published_layout)(folder)):
+            _check(data.name, folder)
+        return recognised
+
+    advice = f"Put a copy in FOLDER/{data.name} and set SEMLINE_DATA=FOLDER."
+    return download_first(f"the data set {data.name}", data.urls, scratch, holds_it, advice)
 
 
 def fetch(data: DataConfig) -> None:

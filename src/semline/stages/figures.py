@@ -15,6 +15,12 @@ from semline.stages.paths import Run
 _TILE, _COLUMNS, _ROWS = (320, 240), 4, 3
 
 
+def figure_png(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=90)
+    return buffer.getvalue()
+
+
 def curves_figure(runs: Sequence[Run]) -> bytes:
     """The paper's Figure 9, as a PNG."""
     figure = Figure((12, 3.6), layout="constrained")
@@ -29,9 +35,7 @@ def curves_figure(runs: Sequence[Run]) -> bytes:
     figure.axes[0].legend(loc="lower left")
     if any(run.config.data.synthetic for run in runs):
         figure.suptitle("Synthetic scenes")
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=90)
-    return buffer.getvalue()
+    return figure_png(figure)
 
 
 def gallery(run: Run) -> bytes | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from semline.errors import exit_on_error
 from semline.model_files import EXPORTED_FILE, WEIGHTS_FILE
-from semline.training.config import load_config
+from semline.training.config import load_typed
 from semline.training.schema import Config
 
 
@@ -32,7 +32,7 @@ class Run:
 
     @cached_property
     def config(self) -> Config:
-        return load_config(self.results / "config.yaml")
+        return load_typed(Config, self.results / "config.yaml")
 
     @property
     def data(self) -> Path:

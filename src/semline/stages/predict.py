@@ -1,18 +1,19 @@
 """Save a run's predictions for the test images."""
 
+import sys
 from dataclasses import replace
 
 from tqdm import tqdm
 
 from semline.datasets.records import read_records, write_records
 from semline.detection.detector import Detector
-from semline.stages.paths import Run, run_stage
+from semline.errors import exit_on_error
+from semline.stages.paths import Run
 
 
-def predict(run: Run) -> None:
+def predict(run: Run, exported: bool = False) -> None:
     records = read_records(run.split("test"))
-    # The export stage, where a pipeline has one, makes the model that ships.
-    model = run.exported if run.validation.exists() else run.weights
+    model = run.exported if exported else run.weights
     detector = Detector(model, precision=run.config.hardware.precision)
     results = detector.detect_many(run.data / record.image for record in records)
     pairs = zip(tqdm(records, "Predicting", disable=None), results, strict=True)
@@ -20,4 +21,5 @@ def predict(run: Run) -> None:
 
 
 if __name__ == "__main__":
-    run_stage(predict)
+    with exit_on_error():
+        predict(Run.of_variant(sys.argv[1]), exported=sys.argv[2:] == ["--exported"])

@@ -4,22 +4,12 @@ import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
-
 from semline.datasets.layouts import ALL, check_record, read_splits
 from semline.datasets.records import Record, write_records
+from semline.datasets.splits import carve
 from semline.errors import SemlineError
 from semline.files import write_text
 from semline.stages.paths import Run, run_stage
-
-
-def _carve(records: list[Record], share: float, seed: int) -> tuple[list[Record], list[Record]]:
-    """What remains, and a random share of at least one image."""
-    records = sorted(records, key=lambda record: record.image)
-    order = np.random.default_rng(seed).permutation(len(records))
-    taken = set(order[: max(1, round(share * len(records)))].tolist())
-    remaining = [record for i, record in enumerate(records) if i not in taken]
-    return remaining, [records[i] for i in sorted(taken)]
 
 
 def prepare(run: Run) -> None:
@@ -28,7 +18,8 @@ def prepare(run: Run) -> None:
         splits["train"] = splits.pop(ALL)
     for name, share in (("test", wanted.test), ("val", wanted.validation)):
         if name not in splits:
-            splits["train"], splits[name] = _carve(splits.get("train", []), share, wanted.seed)
+            records = sorted(splits.get("train", []), key=lambda record: record.image)
+            splits["train"], splits[name] = carve(records, share, wanted.seed)
     if not all(splits.values()):
         raise SemlineError(f"{run.data}: too few images for training, validation and test splits")
 

@@ -13,10 +13,11 @@ from semline.network.allocator import reuse_freed_memory
 from semline.network.weights import save_network
 from semline.stages.paths import Run, run_stage
 from semline.training.config import fingerprint
-from semline.training.data import LineData, TrainingSamples, ValidationImages
+from semline.training.data import TrainingSamples, ValidationImages
 from semline.training.fit import fit
+from semline.training.loaders import Loaders
 from semline.training.module import LineModule
-from semline.training.starting_point import starting_network
+from semline.training.starting_point import starting_network, teacher_network
 
 
 def train(run: Run) -> None:
@@ -30,14 +31,17 @@ def train(run: Run) -> None:
         records += [replace(r, image=str(extra.parent / r.image)) for r in read_records(extra)]
         data_hash = hashlib.sha256(data_hash.encode() + extra.read_bytes()).hexdigest()
     validation = read_records(run.split("val"))
-    data = LineData(
+    teacher = teacher_network(config)
+    teacher_side = teacher.spec.head.image_size if teacher else None
+    data = Loaders(
         config,
-        TrainingSamples(config, run.data, records, run.line_pools),
+        TrainingSamples(config, run.data, records, run.line_pools, teacher_side),
         ValidationImages(run.data, validation, config.head.image_size),
+        config.trainer.batch_size,
     )
-    module = LineModule(starting_network(config).train(), config, validation)
+    module = LineModule(starting_network(config).train(), config, validation, teacher)
     checkpoints = run.work / "checkpoints" / fingerprint(config, data_hash)
-    if training := fit(run.name, module, data, checkpoints, data_hash):
+    if training := fit(run.name, config, module, data, checkpoints, data_hash):
         save_network(run.weights, module.network, config.decoding)
         write_json(run.training, training)
         shutil.rmtree(checkpoints)

@@ -5,10 +5,10 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields, is_dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from hydra import compose, initialize_config_dir
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
@@ -17,9 +17,12 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from semline.boundaries.settings import METHODS
 from semline.errors import SemlineError
 from semline.files import read_text, write_text
-from semline.training.schema import Config
+from semline.training.schema import Config, TrainingConfig
+
+Schema = TypeVar("Schema", bound=TrainingConfig)
 
 _CHOICES = {
     "pooling.kind": ("line", "box"),
@@ -28,11 +31,14 @@ _CHOICES = {
     "optim.kind": ("sgd", "adamw"),
     "optim.schedule": ("step", "cosine"),
     "decoding.rank_by": ("score", "edges"),
+    "weighting.method": METHODS,
     "hardware.accelerator": ("auto", "cpu", "gpu", "cuda", "mps"),
     "hardware.precision": ("auto", "bf16", "fp32"),
 }
 _SHARES = re.compile(r"augment\..*|split\.(validation|test)|.*_share|decoding\..*|optim\.momentum")
-_MAY_BE_ZERO = re.compile(r".*seed|.*workers|optim\.(weight_decay|backbone_lr_factor)")
+_MAY_BE_ZERO = re.compile(
+    r".*seed|.*workers|loss\..*|.*pull_range|.*semantic_gain|optim\.(weight_decay|backbone_lr_factor)"
+)
 
 
 def conf_folder() -> Path:
@@ -51,7 +57,7 @@ def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield f"{prefix}{key}", value
 
 
-def _problems(config: Config) -> Iterator[str]:
+def _problems(config: TrainingConfig) -> Iterator[str]:
     for key, value in flatten(asdict(config)):
         if key in _CHOICES:
             if value not in _CHOICES[key]:
@@ -66,6 +72,11 @@ def _problems(config: Config) -> Iterator[str]:
                 yield f"{key}: {value} is not a positive number"
     if not re.fullmatch(r"auto|[1-9]\d*", config.hardware.devices):
         yield f"hardware.devices: {config.hardware.devices!r} is neither auto nor a count"
+    if isinstance(config, Config):
+        yield from _line_problems(config)
+
+
+def _line_problems(config: Config) -> Iterator[str]:
     if (
         config.pooling.kind == "box"
         and math.isqrt(config.pooling.points) ** 2 != config.pooling.points
@@ -82,12 +93,12 @@ def _problems(config: Config) -> Iterator[str]:
         yield "augment.crop, turn and strong_turn need head.kind=grid"
 
 
-def _typed(values: Any) -> Config:
+def _typed(schema: type[Schema], values: Any) -> Schema:
     try:
-        config = OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(Config), values))
+        config = OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(schema), values))
     except OmegaConfBaseException as error:
         raise SemlineError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
-    assert isinstance(config, Config)
+    assert isinstance(config, schema)
     if problems := list(_problems(config)):
         raise SemlineError("; ".join(problems))
     return config
@@ -110,15 +121,19 @@ def _expand_timm_name(override: str) -> list[str]:
     return ["backbone=timm"] * (key == "backbone") + [f"backbone.name={name}"]
 
 
-def compose_config(overrides: list[str]) -> Config:
+def compose_typed(schema: type[Schema], name: str, overrides: list[str]) -> Schema:
     expanded = [part for override in overrides for part in _expand_timm_name(override)]
     try:
         with initialize_config_dir(str(conf_folder()), version_base="1.3"):
-            return _typed(compose("semline", expanded))
+            return _typed(schema, compose(name, expanded))
     except HydraException as error:
         # Hydra goes on to suggest adding the key with "+", which the schema would refuse.
         reason = re.split(r"\n(?:To append|\s*Config search path|See https)", str(error))[0]
         raise SemlineError(" ".join(reason.split())) from error
+
+
+def compose_config(overrides: list[str]) -> Config:
+    return compose_typed(Config, "semline", overrides)
 
 
 def expand_sweep(overrides: list[str]) -> list[list[str]]:
@@ -131,17 +146,29 @@ def expand_sweep(overrides: list[str]) -> list[list[str]]:
         raise SemlineError(f"{' '.join(overrides)}: {str(error).splitlines()[0]}") from error
 
 
-def save_config(path: Path, config: Config) -> None:
+def save_config(path: Path, config: TrainingConfig) -> None:
     write_text(path, OmegaConf.to_yaml(asdict(config)))
 
 
-def load_config(path: Path) -> Config:
-    return _typed(OmegaConf.create(read_text(path)))
+def load_typed(schema: type[Schema], path: Path) -> Schema:
+    return _typed(schema, OmegaConf.create(read_text(path)))
 
 
-def fingerprint(config: Config, data_hash: str) -> str:
+def _chosen(settings: Any) -> Any:
+    """Without the settings that have their default, so that adding one renames no checkpoint."""
+    if not is_dataclass(settings):
+        return settings
+    chosen = {
+        field.name: _chosen(getattr(settings, field.name))
+        for field in fields(settings)
+        if getattr(settings, field.name) != field.default
+    }
+    return {name: value for name, value in chosen.items() if value != {}}
+
+
+def fingerprint(config: TrainingConfig, data_hash: str) -> str:
     """Names a training: the same settings on the same data, on whatever hardware."""
-    settings = {key: value for key, value in asdict(config).items() if key != "hardware"}
+    settings = {key: value for key, value in _chosen(config).items() if key != "hardware"}
     return hashlib.sha256(json.dumps([settings, data_hash], sort_keys=True).encode()).hexdigest()[
         :12
     ]

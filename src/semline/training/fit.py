@@ -13,9 +13,7 @@ from lightning.pytorch.callbacks import ModelCheckpoint, TQDMProgressBar
 
 from semline.errors import SemlineError
 from semline.files import read_json, write_json
-from semline.training.data import LineData
-from semline.training.module import LineModule
-from semline.training.schema import HardwareConfig
+from semline.training.schema import HardwareConfig, TrainingConfig
 from semline.training.tracking import TrackedRun, current_commit
 
 
@@ -77,7 +75,12 @@ def is_distributed(hardware: HardwareConfig) -> bool:
 
 
 def fit(
-    name: str, module: LineModule, data: LineData, checkpoints: Path, data_hash: str
+    name: str,
+    config: TrainingConfig,
+    module: lightning.LightningModule,
+    data: lightning.LightningDataModule,
+    checkpoints: Path,
+    data_hash: str,
 ) -> dict[str, Any] | None:
     """Train, from the checkpoint in `checkpoints` if there is one.
 
@@ -85,7 +88,7 @@ def fit(
     """
     logging.getLogger("lightning.pytorch.utilities.rank_zero").setLevel(logging.WARNING)
     warnings.filterwarnings("ignore", ".*(many workers|is not empty|in eval mode|LeafSpec).*")
-    config, recorder = module.config, _Recorder(name, checkpoints, data_hash)
+    recorder = _Recorder(name, checkpoints, data_hash)
     hardware = config.hardware
     saver = ModelCheckpoint(
         checkpoints, "last", enable_version_counter=False, save_on_train_epoch_end=True

@@ -12,10 +12,27 @@ _HALF_SPACING = 1 / 32
 _OVERSAMPLING = 4  # enough draws that a pool still fills after the unusable ones are dropped
 
 
+def _pulled(lines: Array, true: Array, reach: float) -> Array:
+    """For each line, the nearest true one if that is within reach, or else itself."""
+    distances = end_distance(lines, true)
+    goals = true[distances.argmin(1)]
+    straight, crossed = (np.abs(ends - lines).sum(1) for ends in (goals, np.roll(goals, 2, 1)))
+    return np.where(
+        distances.min(1, keepdims=True) < reach, swap_ends(goals, crossed < straight), lines
+    )
+
+
+def soft_classes(lines: Array, true: Array, softness: float) -> Array:
+    """Targets that fall smoothly from 1 on a true line, and are 1/2 at a distance of `softness`."""
+    distances = end_distance(lines, true).min(1, initial=np.inf)
+    return (1 / (1 + (distances / softness) ** 4)).astype(np.float32)
+
+
 def make_pool(true: Array, config: SamplingConfig, rng: np.random.Generator) -> Array:
     """[3, pool_size, 8] positives, near misses and negatives: a line, then where it should move.
 
-    A negative should stay where it is. An image with no true line has negatives in all three.
+    A negative should stay where it is, unless it is within `pull_range` of a true line. An image
+    with no true line has negatives in all three.
     """
     size = config.pool_size
 
@@ -35,7 +52,8 @@ def make_pool(true: Array, config: SamplingConfig, rng: np.random.Generator) -> 
     groups = [far] * 3
     if len(true):
         groups[POSITIVE] = np.hstack(slid(true, config.positive_range))
-        groups[NEAR_MISS] = np.vstack([negatives(true, config.near_miss_range), far])
+        near = np.vstack([negatives(true, config.near_miss_range), far])[:size]
+        groups[NEAR_MISS] = np.hstack([near[:, :4], _pulled(near[:, :4], true, config.pull_range)])
     return np.stack([np.resize(group, (size, 8)) for group in groups]).astype(np.float32)
 
 
@@ -59,4 +77,4 @@ def sample_pool(
     backwards = runs_backwards(lines)
     lines, goals = swap_ends(lines, backwards), swap_ends(goals, backwards)
     classes = (np.arange(len(rows)) < positives) & has_lines
-    return lines.astype(np.float32), classes.astype(np.int64), (goals - lines).astype(np.float32)
+    return lines.astype(np.float32), classes.astype(np.float32), (goals - lines).astype(np.float32)

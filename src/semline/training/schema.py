@@ -1,7 +1,8 @@
 """The types of every setting. The values, with what they mean, are in `conf/`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighting
 from semline.model_header import Decoding
 from semline.network.spec import BackboneSpec, HeadSpec, NetworkSpec, PoolingSpec
 
@@ -28,6 +29,15 @@ class SamplingConfig:
     positive_range: float
     near_miss_range: float
     pool_size: int
+    pull_range: float = 0
+
+
+@dataclass
+class LossConfig:
+    softness: float = 0
+    regression: float = 1
+    ranking: float = 0
+    teacher_share: float = 0.75
 
 
 @dataclass
@@ -73,23 +83,46 @@ class HardwareConfig:
 
 
 @dataclass
-class Config:
+class TrainingConfig:
     seed: int
-    init: str | None
-    extra_labels: str | None
     data: DataConfig
     split: SplitConfig
     backbone: BackboneSpec
+    optim: OptimConfig
+    trainer: TrainerConfig
+    hardware: HardwareConfig
+
+
+@dataclass
+class Config(TrainingConfig):
+    init: str | None
+    extra_labels: str | None
     pooling: PoolingSpec
     head: HeadSpec
     regression: bool
     sampling: SamplingConfig
     augment: AugmentConfig
-    optim: OptimConfig
-    trainer: TrainerConfig
     decoding: Decoding
-    hardware: HardwareConfig
+    teacher: str | None = None
+    loss: LossConfig = field(default_factory=LossConfig)
 
     @property
     def network(self) -> NetworkSpec:
         return NetworkSpec(self.backbone, self.pooling, self.head, self.regression)
+
+
+@dataclass
+class EdgeConfig:
+    width: int
+    crop: int
+    views: int
+
+
+@dataclass
+class BoundaryConfig(TrainingConfig):
+    named_data: str
+    edges: EdgeConfig
+    regions: RegionSettings
+    concepts: ConceptSettings
+    weighting: Weighting
+    thresholds: int

@@ -17,9 +17,8 @@ from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
 
 from semline.training.config import flatten
-from semline.training.schema import Config
+from semline.training.schema import BoundaryConfig, TrainingConfig
 
-EXPERIMENT = "semline"
 _KIND = {"mlflow.experimentKind": "custom_model_development"}  # the UI opens on runs, not traces
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("alembic").setLevel(logging.WARNING)
@@ -41,20 +40,19 @@ def current_commit() -> str:
 class TrackedRun:
     """The MLflow run of one training, found or created. `training` is as in `training.json`."""
 
-    def __init__(self, name: str, config: Config, training: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, config: TrainingConfig, training: Mapping[str, Any]) -> None:
         root, remote = project_root(), os.environ.get("MLFLOW_TRACKING_URI")
         self.client = MlflowClient(remote or f"sqlite:///{root / 'mlflow.db'}")
-        found = self.client.get_experiment_by_name(EXPERIMENT)
+        title = "semline boundaries" if isinstance(config, BoundaryConfig) else "semline"
+        found = self.client.get_experiment_by_name(title)
         if found and found.lifecycle_stage == "deleted":
             self.client.restore_experiment(found.experiment_id)
         artifacts = None if remote else (root / "mlruns").as_uri()
         experiment = (
-            found.experiment_id
-            if found
-            else self.client.create_experiment(EXPERIMENT, artifacts, _KIND)
+            found.experiment_id if found else self.client.create_experiment(title, artifacts, _KIND)
         )
         runs = self.client.search_runs([experiment], f"tags.token = '{training['token']}'")
-        self.is_scored = bool(runs) and "test_auc_f" in runs[0].data.metrics
+        self.is_scored = bool(runs) and any("test_" in key for key in runs[0].data.metrics)
         if runs:
             self.id: str = runs[0].info.run_id
             return

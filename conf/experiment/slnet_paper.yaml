@@ -1,0 +1,4 @@
+# @package _global_
+# The paper's own recipe: semline.yaml, with every layer trained.
+backbone:
+  frozen: []

@@ -1,0 +1,1 @@
+"""Boundary detection with WordNet priors (Hoogs and Collins), and with learnt edges."""

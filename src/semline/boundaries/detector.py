@@ -1,0 +1,90 @@
+"""The boundary detector: one call from a photo to the strength of every boundary in it."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+
+from semline.boundaries.edges import EdgeFinder
+from semline.boundaries.explanation import Evidence
+from semline.boundaries.features import colour_and_texture, learnt_features, to_lab
+from semline.boundaries.merging import merge_levels
+from semline.boundaries.model import BoundaryModel
+from semline.boundaries.regions import colour_contrast, edge_regions, mean_shift_regions
+from semline.boundaries.results import Boundaries
+from semline.boundaries.settings import METHODS
+from semline.boundaries.weights import equation_1, equation_2, expected
+from semline.errors import SemlineError
+from semline.geometry.lines import Array
+from semline.images.reading import Source, read_picture
+
+_HALF_CONTRAST = 20  # the distance in Lab that counts as strength 1/2
+_EDGE_STRENGTH = 0.3  # near the threshold with the best F on validation images
+
+
+class BoundaryDetector:
+    """Finds the boundaries between things.
+
+    model: "default", a model file, or a model in memory.
+    method: "learnt", the paper's "eq1" or "eq2", or "contrast" alone; by default the model's own.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | BoundaryModel = "default",
+        *,
+        method: str | None = None,
+    ) -> None:
+        if method is not None and method not in METHODS:
+            raise SemlineError(f"method: {method!r} is not one of {', '.join(METHODS)}")
+        self.model = model if isinstance(model, BoundaryModel) else BoundaryModel.load(model)
+        self.weighting = replace(self.model.weighting, method=method or self.model.weighting.method)
+        self.priors = self.model.priors
+        if self.weighting.method == "learnt":
+            self._find_edges = EdgeFinder(self.model.edge_network, model)
+
+    def _learnt(self, pixels: Array) -> Evidence:
+        model, distances = self.model, self.priors.hierarchy.distances
+        edges, feature_map = self._find_edges(pixels)
+        adjacency, contours = edge_regions(edges, model.regions)
+        features = learnt_features(pixels, adjacency.regions, feature_map)
+        matches = model.learnt.match(features, model.concepts.top_k)
+        # Without WordNet, all that is known of two concepts is whether they are the same.
+        apart = (
+            0.5 + model.calibration.squash(distances)
+            if self.weighting.wordnet
+            else 1 - np.eye(len(distances))
+        )
+        visual, semantic = adjacency.mean_along(edges), expected(apart, matches, adjacency.pairs)
+        raised = (visual * (1 + self.weighting.semantic_gain * semantic)).clip(max=1)
+        strengths = merge_levels(adjacency, raised)
+        painted = np.maximum(adjacency.paint(strengths), contours.clip(max=model.regions.weakest))
+        return Evidence(adjacency, matches, visual, strengths, painted)
+
+    def _classic(self, pixels: Array) -> Evidence:
+        model, distances = self.model, self.priors.hierarchy.distances
+        adjacency = mean_shift_regions(pixels, model.regions)
+        features = colour_and_texture(pixels, adjacency.regions)
+        matches = model.classic.match(features, model.concepts.top_k)
+        contrast, sides = (
+            colour_contrast(adjacency, to_lab(pixels)),
+            matches.concepts[adjacency.pairs],
+        )
+        strengths = visual = contrast / (contrast + _HALF_CONTRAST)
+        if self.weighting.method == "eq1":
+            strengths = equation_1(sides, distances, model.calibration)
+        elif self.weighting.method == "eq2":
+            strengths = equation_2(sides, distances, self.priors.product, model.calibration)
+        return Evidence(adjacency, matches, visual, strengths, adjacency.paint(strengths))
+
+    def detect(self, image: Source) -> Boundaries:
+        """The boundaries of a path, a PIL image or an RGB array."""
+        picture = read_picture(image, self.model.regions.side)
+        weigh = self._learnt if self.weighting.method == "learnt" else self._classic
+        return Boundaries(
+            picture, weigh(picture.pixels), self.priors, self.model.calibration, self.weighting
+        )
+
+    def edge_map(self, pixels: Array) -> Array:
+        """A mask of the clear boundaries, for `Detector(edge_map=...)`."""
+        return self.detect(pixels).strength > _EDGE_STRENGTH

@@ -1,0 +1,39 @@
+"""Fit a boundary model on a user's own named regions."""
+
+import os
+from pathlib import Path
+
+from semline.boundaries.fitting import fit_model
+from semline.boundaries.model import SUFFIX, BoundaryModel
+from semline.boundaries.wordnet import WordNet
+from semline.datasets.layouts import choose_split
+from semline.datasets.segmentations import read_segmented
+from semline.datasets.wordnet_files import find_wordnet
+from semline.errors import SemlineError
+
+StrPath = str | os.PathLike[str]
+
+
+def fit_boundaries(data: StrPath, out: StrPath, *, wordnet: StrPath | None = None) -> BoundaryModel:
+    """Learn concepts and priors from LabelMe polygons, and save them with the shipped edge network.
+
+    wordnet: the folder of WordNet 3.0's database. By default the system's, or else a download.
+    """
+    root, target = Path(data), Path(out)
+    if target.suffix != SUFFIX:
+        raise SemlineError(f"{out}: the name of a boundary model ends in {SUFFIX}")
+    if os.path.lexists(target):
+        raise SemlineError(f"{out}: exists already; choose another name, or remove it")
+    items, shipped = choose_split(root, read_segmented(root), "train"), BoundaryModel.load()
+    lexicon = WordNet(find_wordnet() if wordnet is None else Path(wordnet))
+    model = fit_model(
+        root,
+        items,
+        lexicon,
+        shipped.edge_network,
+        shipped.regions,
+        shipped.concepts,
+        shipped.weighting,
+    )
+    model.save(target)
+    return model

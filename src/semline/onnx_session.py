@@ -1,0 +1,22 @@
+"""Open an ONNX graph, on a GPU where the runtime has one."""
+
+from pathlib import Path
+
+import onnxruntime
+
+from semline.errors import SemlineError
+
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
+
+
+def open_session(graph: Path | bytes, name: object) -> onnxruntime.InferenceSession:
+    """`name` is what to call the model if it is damaged."""
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # A photo for each thread beats a thread for each slice of a small network.
+    options.intra_op_num_threads = 1
+    gpus = [kind for kind in onnxruntime.get_available_providers() if kind in _GPU_PROVIDERS]
+    try:
+        return onnxruntime.InferenceSession(graph, options, [*gpus, "CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise SemlineError(f"{name}: not a semline model, or a damaged one") from error

@@ -1,0 +1,15 @@
+"""Put WordNet's nouns in `data/wordnet`: from SEMLINE_DATA, the system, or a download."""
+
+from semline.boundaries.wordnet import WordNet
+from semline.datasets.wordnet_files import NOUN_FILES, find_wordnet
+from semline.errors import exit_on_error
+from semline.files import write_bytes
+from semline.stages.boundaries.paths import WORDNET
+from semline.stages.fetch import local_copy
+
+if __name__ == "__main__":
+    with exit_on_error():
+        folder = local_copy("wordnet") or find_wordnet()
+        WordNet(folder).concept("entity")  # a download has no checksum to match
+        for name in NOUN_FILES:
+            write_bytes(WORDNET / name, (folder / name).read_bytes())

@@ -51,7 +51,8 @@ stages:
         - src/semline/training/views.py
       params:
         - results/${key}/config.yaml:
-            [seed, init, extra_labels, backbone, head, augment, optim, trainer, decoding]
+            [seed, init, teacher, extra_labels, backbone, head, loss.teacher_share, augment, optim,
+             trainer, decoding]
       outs:
         - runs/${key}/model.safetensors: { persist: true }
         - results/${key}/training.json: { cache: false, persist: true }
@@ -74,7 +75,7 @@ stages:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.predict ${key}
+      cmd: python -m semline.stages.predict ${key} --exported
       deps:
         - runs/${key}/splits
         - runs/${key}/model.onnx

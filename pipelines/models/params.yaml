@@ -5,7 +5,13 @@ variants:
   accurate:
     experiment: accurate
     needs: data/sel # what its training depends on, besides its own splits
-  default:
-    experiment: default
+  undistilled:
+    experiment: undistilled
     extra_labels: runs/accurate/model_labels.jsonl
     needs: runs/accurate/model_labels.jsonl
+  default:
+    experiment: default
+    init: runs/undistilled
+    teacher: runs/accurate
+    extra_labels: runs/accurate/model_labels.jsonl
+    needs: runs/undistilled/model.safetensors

@@ -1,6 +1,4 @@
 seed: 0
-init: null
-extra_labels: null
 data:
   name: sel
   urls:
@@ -23,6 +21,30 @@ backbone:
   - blocks.0.
   - blocks.1.
   - blocks.2.
+optim:
+  kind: adamw
+  lr: 0.002
+  backbone_lr_factor: 0.02
+  momentum: 0.9
+  weight_decay: 0.05
+  schedule: cosine
+  decay_every: 2
+  decay_factor: 0.1
+  clip_norm: 5.0
+trainer:
+  max_epochs: 22
+  batch_size: 8
+  limit_train_batches: null
+  limit_val_batches: null
+  validate_every: 2
+hardware:
+  accelerator: auto
+  devices: auto
+  nodes: 1
+  workers: null
+  precision: auto
+init: null
+extra_labels: null
 pooling:
   kind: line
   scales: 2
@@ -43,6 +65,7 @@ sampling:
   positive_range: 0.05
   near_miss_range: 0.3
   pool_size: 256
+  pull_range: 0.0
 augment:
   flip: 0.5
   colour: 0.6
@@ -51,30 +74,14 @@ augment:
   strong_turn: 0.05
   recompress: 0.0
   blank: 0.015
-optim:
-  kind: adamw
-  lr: 0.002
-  backbone_lr_factor: 0.02
-  momentum: 0.9
-  weight_decay: 0.05
-  schedule: cosine
-  decay_every: 2
-  decay_factor: 0.1
-  clip_norm: 5.0
-trainer:
-  max_epochs: 22
-  batch_size: 8
-  limit_train_batches: null
-  limit_val_batches: null
-  validate_every: 2
 decoding:
   threshold: 0.3
   primary_threshold: 0.1
   overlap: 0.88
   rank_by: score
-hardware:
-  accelerator: auto
-  devices: auto
-  nodes: 1
-  workers: null
-  precision: auto
+teacher: null
+loss:
+  softness: 0.0
+  regression: 1.0
+  ranking: 0.0
+  teacher_share: 0.75

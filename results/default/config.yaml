@@ -1,6 +1,4 @@
 seed: 0
-init: null
-extra_labels: runs/accurate/model_labels.jsonl
 data:
   name: sel
   urls:
@@ -21,13 +19,37 @@ backbone:
   - embed
   - _token
   - blocks.0.
+optim:
+  kind: adamw
+  lr: 0.0015
+  backbone_lr_factor: 0.045
+  momentum: 0.9
+  weight_decay: 0.05
+  schedule: cosine
+  decay_every: 2
+  decay_factor: 0.1
+  clip_norm: 5.0
+trainer:
+  max_epochs: 12
+  batch_size: 8
+  limit_train_batches: null
+  limit_val_batches: null
+  validate_every: 3
+hardware:
+  accelerator: auto
+  devices: auto
+  nodes: 1
+  workers: null
+  precision: auto
+init: runs/undistilled
+extra_labels: runs/accurate/model_labels.jsonl
 pooling:
   kind: line
   scales: 2
   points: 25
 head:
   kind: grid
-  image_size: 168
+  image_size: 140
   width: 32
   offset_unit: 0.02
   angles: 40
@@ -41,6 +63,7 @@ sampling:
   positive_range: 0.05
   near_miss_range: 0.3
   pool_size: 256
+  pull_range: 0.0
 augment:
   flip: 0.5
   colour: 0.6
@@ -49,30 +72,14 @@ augment:
   strong_turn: 0.05
   recompress: 0.6
   blank: 0.015
-optim:
-  kind: adamw
-  lr: 0.002
-  backbone_lr_factor: 0.035
-  momentum: 0.9
-  weight_decay: 0.05
-  schedule: cosine
-  decay_every: 2
-  decay_factor: 0.1
-  clip_norm: 5.0
-trainer:
-  max_epochs: 14
-  batch_size: 8
-  limit_train_batches: null
-  limit_val_batches: null
-  validate_every: 2
 decoding:
   threshold: 0.3
   primary_threshold: 0.1
   overlap: 0.88
   rank_by: score
-hardware:
-  accelerator: auto
-  devices: auto
-  nodes: 1
-  workers: null
-  precision: auto
+teacher: runs/accurate
+loss:
+  softness: 0.0
+  regression: 1.0
+  ranking: 0.0
+  teacher_share: 0.75

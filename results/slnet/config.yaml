@@ -1,6 +1,4 @@
 seed: 0
-init: null
-extra_labels: null
 data:
   name: sel
   urls:
@@ -17,7 +15,40 @@ backbone:
   layers:
   - 3
   - 4
-  frozen: []
+  frozen:
+  - _0.
+  - _2.
+  - _5.
+  - _7.
+  - _10.
+  - _12.
+  - _14.
+  - _17.
+  - _19.
+optim:
+  kind: adamw
+  lr: 0.00015
+  backbone_lr_factor: 0.25
+  momentum: 0.9
+  weight_decay: 0.05
+  schedule: cosine
+  decay_every: 2
+  decay_factor: 0.1
+  clip_norm: null
+trainer:
+  max_epochs: 3
+  batch_size: 1
+  limit_train_batches: null
+  limit_val_batches: null
+  validate_every: 3
+hardware:
+  accelerator: auto
+  devices: auto
+  nodes: 1
+  workers: null
+  precision: auto
+init: null
+extra_labels: null
 pooling:
   kind: line
   scales: 2
@@ -25,7 +56,7 @@ pooling:
 head:
   kind: slnet
   image_size: 400
-  width: 1024
+  width: 512
   offset_unit: 0.02
   angles: 40
   offsets: 32
@@ -38,6 +69,7 @@ sampling:
   positive_range: 0.05
   near_miss_range: 0.3
   pool_size: 256
+  pull_range: 0.12
 augment:
   flip: 0.5
   colour: 0.0
@@ -46,30 +78,14 @@ augment:
   strong_turn: 0.0
   recompress: 0.0
   blank: 0.0
-optim:
-  kind: sgd
-  lr: 0.001
-  backbone_lr_factor: 1.0
-  momentum: 0.9
-  weight_decay: 0.0005
-  schedule: step
-  decay_every: 2
-  decay_factor: 0.1
-  clip_norm: null
-trainer:
-  max_epochs: 4
-  batch_size: 1
-  limit_train_batches: null
-  limit_val_batches: null
-  validate_every: 1
 decoding:
-  threshold: 0.5
+  threshold: 0.425
   primary_threshold: 0.0
   overlap: 0.85
   rank_by: edges
-hardware:
-  accelerator: auto
-  devices: auto
-  nodes: 1
-  workers: null
-  precision: auto
+teacher: null
+loss:
+  softness: 0.056
+  regression: 0.3
+  ranking: 0.1
+  teacher_share: 0.75

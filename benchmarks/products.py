@@ -2,50 +2,16 @@
 
 import argparse
 import io
-import itertools
 import tempfile
 from pathlib import Path
 
-import numpy as np
-import timm
-import torch
+from inputs import folder_of, grainy_photo
 from PIL import Image
-from sklearn.datasets import load_sample_image
-from timing import process, seconds
+from timing import process, seconds, trunk_seconds
 
 import semline
 from semline.applications.level import save_levelled
 from semline.images.listing import images_in
-from semline.parallel import default_threads
-
-
-def grainy_photo(size, seed):
-    """A real scene at any size, with sensor noise so that its JPEG costs what a camera's does."""
-    rng = np.random.default_rng(seed)
-    left, top = rng.integers(0, 60, 2)
-    scene = Image.fromarray(load_sample_image("china.jpg")).resize(
-        size, box=(left, top, left + 550, top + 366)
-    )
-    return Image.fromarray(
-        np.asarray(scene).clip(8, 247) - 8 + rng.integers(0, 17, (*size[::-1], 1), np.uint8)
-    )
-
-
-def folder_of(root, photos, count):
-    folder = root / f"{photos[0].stem}-{count}"
-    folder.mkdir()
-    for number, photo in zip(range(count), itertools.cycle(photos)):
-        (folder / f"{number}{photo.suffix}").symlink_to(photo.resolve())
-    return folder
-
-
-def trunk_seconds():
-    trunk, image = (
-        timm.create_model("resnet50", features_only=True).eval(),
-        torch.randn(1, 3, 400, 400),
-    )
-    with torch.inference_mode():
-        return seconds(lambda: trunk(image), 20)
 
 
 def row(what, time, ratio, megabytes=None):
@@ -54,7 +20,7 @@ def row(what, time, ratio, megabytes=None):
 
 
 def time_commands(root, usual, large, trunk):
-    folders = {count: folder_of(root, usual, count) for count in (1, 100, 1000, 10000)}
+    folders = {count: folder_of(root, usual, count) for count in (1, 20, 100, 1000, 10000)}
     large_folder = folder_of(root, [large], 20)
     cases = [
         ("detect", folders[100], []),
@@ -67,6 +33,9 @@ def time_commands(root, usual, large, trunk):
         ("level", large_folder, ["--angle", "3", "--out", root / "b"]),
         ("simplify", folders[1000], ["--out", root / "c"]),
         ("simplify", large_folder, ["--out", root / "d"]),
+        ("boundaries", folders[100], ["--out", root / "e"]),
+        ("boundaries", large_folder, ["--out", root / "f"]),
+        ("boundaries", folders[20], ["--method", "eq2", "--out", root / "g"]),
     ]
     time, memory = sorted(process("-m", "semline", "detect", folders[1]) for _ in range(5))[2]
     row(
@@ -116,6 +85,9 @@ def time_python(root, photos, label, trunk):
     )
     time = each(simplify)
     row(f"simplifying, {label}", time, f"{time / detection:.1f} detections")
+    finder = semline.BoundaryDetector()
+    time = each(lambda photo: finder.detect(photo).to_png())
+    row(f"boundaries, {label}", time, f"{time / trunk:.1f} trunk passes")
 
 
 def main():
@@ -124,7 +96,6 @@ def main():
         "--photos", type=Path, help="a folder of JPEGs, in place of generated 1 MP ones"
     )
     options = parser.parse_args()
-    torch.set_num_threads(default_threads())
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         grainy_photo((6000, 4000), 0).save(large := root / "large.jpg", quality=92)

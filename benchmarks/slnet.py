@@ -52,7 +52,7 @@ def step_seconds(network, logits_of, fused):
 
 
 def time_networks():
-    ours = build_network(compose_config([]).network, load_pretrained=False)
+    ours = build_network(compose_config(["experiment=slnet_paper"]).network, load_pretrained=False)
     plain = copy.deepcopy(ours).to(memory_format=torch.contiguous_format)
     image, lines = torch.randint(256, (1, 400, 400, 3), dtype=torch.uint8), ours.candidates[None]
     detecting = copy.deepcopy(ours)

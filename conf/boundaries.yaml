@@ -52,5 +52,5 @@ concepts:
 
 weighting:
   method: learnt # or contrast, eq1, eq2
-  semantic_gain: 1.0 # learnt: the share that an edge can gain by having distant concepts on its sides
+  semantic_gain: 1.0 # learnt: how much more an edge counts between distant concepts than near ones
   wordnet: true # learnt: false tells only whether two concepts are the same

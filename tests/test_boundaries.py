@@ -114,7 +114,7 @@ def test_the_semantic_term_favours_an_edge_between_distant_concepts(fitted):
         strength = semline.BoundaryDetector(own).detect(pixels).strength
         return strength[35:65].max() / strength[:32].max()
 
-    assert shadow_to_skyline(0.3) < 0.96 * shadow_to_skyline(0)
+    assert shadow_to_skyline(1) < 0.92 * shadow_to_skyline(0)
 
 
 def test_an_ambiguous_name_lists_its_senses_until_one_is_chosen(cli, tmp_path, wordnet):

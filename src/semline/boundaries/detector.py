@@ -19,7 +19,7 @@ from semline.geometry.lines import Array
 from semline.images.reading import Source, read_picture
 
 _HALF_CONTRAST = 20  # the distance in Lab that counts as strength 1/2
-_EDGE_STRENGTH = 0.3  # near the threshold with the best F on validation images
+_EDGE_STRENGTH = 0.2  # near the threshold with the best F on validation images
 
 
 class BoundaryDetector:
@@ -56,8 +56,9 @@ class BoundaryDetector:
             else 1 - np.eye(len(distances))
         )
         visual, semantic = adjacency.mean_along(edges), expected(apart, matches, adjacency.pairs)
-        raised = (visual * (1 + self.weighting.semantic_gain * semantic)).clip(max=1)
-        strengths = merge_levels(adjacency, raised)
+        gain = self.weighting.semantic_gain
+        weighted = visual * (1 + gain * semantic) / (1 + gain / 2)  # unchanged at 1/2
+        strengths = merge_levels(adjacency, weighted.clip(max=1))
         painted = np.maximum(adjacency.paint(strengths), contours.clip(max=model.regions.weakest))
         return Evidence(adjacency, matches, visual, strengths, painted)
 

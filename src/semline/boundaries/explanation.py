@@ -17,7 +17,7 @@ from semline.images.reading import Picture
 from semline.pages import render
 
 # From here on a boundary is called strong. The paper's equations have their middle at 1/2.
-_STRONG = {"learnt": 0.3, "contrast": 0.5, "eq1": 0.5, "eq2": 0.5}
+_STRONG = {"learnt": 0.2, "contrast": 0.5, "eq1": 0.5, "eq2": 0.5}
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ def _reason(
         "eq2": [mean_distance, meaning, prior],
     }[method]
     if method == "learnt" and (strength > _STRONG[method]) != (visual > _STRONG[method]):
-        lifted = "its concepts or the rest of its contour lift it"
-        causes.append(lifted if strength > visual else "the rest of its contour is weaker")
+        change = "lift" if strength > visual else "lower"
+        causes.append(f"its concepts or the rest of its contour {change} it")
     return f"{'Strong' if strength > _STRONG[method] else 'Weak'}: {'; '.join(causes)}."
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import py7zr
 import pytest
 from PIL import Image
+from streets import write_wordnet
 
 from semline import SemlineError
-from semline.datasets import hlw, sel
+from semline.datasets import hlw, sel, wordnet_files
 from semline.datasets.layouts import read_split
 from semline.stages.fetch import fetch
 from semline.training.schema import DataConfig
@@ -147,6 +148,19 @@ def test_a_failed_download_says_why_and_keeps_the_earlier_copy(server):
     ):
         fetch(DataConfig("sel", [f"{server}/gone.7z", f"{server}/page.zip"], False))
     assert [str(path) for path in Path("data").rglob("*")] == ["data/sel", "data/sel/earlier.txt"]
+
+
+def test_wordnet_is_downloaded_once_where_the_system_has_none(server, tmp_path, monkeypatch):
+    write_wordnet(tmp_path / "lexicon/dict")
+    archive = Path(shutil.make_archive("served/wordnet", "gztar", "lexicon"))
+    monkeypatch.delenv("WNSEARCHDIR", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(wordnet_files, "SYSTEM_FOLDER", tmp_path / "absent")
+    monkeypatch.setattr(wordnet_files, "URLS", [f"{server}/page.zip", f"{server}/{archive.name}"])
+    folder = wordnet_files.find_wordnet()
+    assert {path.name for path in folder.iterdir()} == set(wordnet_files.NOUN_FILES)
+    archive.unlink()
+    assert wordnet_files.find_wordnet() == folder
 
 
 def test_a_local_copy_is_checked_before_it_is_used(monkeypatch):

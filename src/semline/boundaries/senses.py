@@ -17,6 +17,8 @@ def _chosen_senses(root: Path, wordnet: WordNet) -> dict[str, str]:
     chosen: dict[str, str] = {}
 
     def add(row: dict[str, str]) -> None:
+        if not row["name"]:
+            raise ValueError("has no name")
         try:
             concept = wordnet.concept(row["sense"] or row["name"])
         except SemlineError as error:

@@ -22,8 +22,12 @@ def label_files(root: Path) -> list[Path]:
     return sorted(p for p in found if not any(part[0] == "." for part in p.relative_to(root).parts))
 
 
+def _kind_of(shape: dict[str, Any]) -> str:
+    return str(shape.get("shape_type") or "polygon").strip().lower()
+
+
 def _line_of(shape: dict[str, Any]) -> list[float]:
-    kind, points = shape.get("shape_type", "polygon"), shape["points"]
+    kind, points = _kind_of(shape), shape["points"]
     if len(points) != 2 or kind not in ("line", "linestrip"):
         raise ValueError(f"is a {kind} of {len(points)} points; draw it with Create Line")
     return parse_line([*points[0], *points[1]])
@@ -88,7 +92,7 @@ def read(root: Path) -> list[Record]:
 
 
 def _region_of(shape: dict[str, Any]) -> tuple[str, Array]:
-    kind = shape.get("shape_type") or "polygon"
+    kind = _kind_of(shape)
     points = np.array([[parse_number(x), parse_number(y)] for x, y in shape["points"]])
     if kind == "rectangle" and len(points) == 2:
         points = np.column_stack([points[[0, 1, 1, 0], 0], points[[0, 0, 1, 1], 1]])

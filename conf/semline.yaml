@@ -5,8 +5,8 @@ defaults:
   - data: sel
   - backbone: vgg16
   - pooling: mlp
-  - trainer: auto
   - experiment: slnet
+  - trainer: auto # last, so that `short` shortens any experiment
 
 seed: 0
 init: null # a model to fine-tune: default, accurate, a run or a model file

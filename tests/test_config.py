@@ -26,6 +26,11 @@ def test_every_config_composes_and_survives_saving(choice, tmp_path):
     assert load_typed(type(config), tmp_path / "config.yaml") == config
 
 
+@pytest.mark.parametrize("experiment", ["slnet", "default"])
+def test_a_short_trainer_shortens_any_experiment(experiment):
+    assert compose_config([f"experiment={experiment}", "trainer=short"]).trainer.max_epochs == 1
+
+
 @pytest.mark.parametrize(
     ("backbone", "channels"),
     [

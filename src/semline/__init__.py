@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from semline.network.export import export
     from semline.stages.single_run import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Boundaries",
     "BoundaryDetector",

@@ -1,6 +1,4 @@
 seed: 0
-init: null
-extra_labels: null
 data:
   name: sel
   urls:
@@ -18,6 +16,30 @@ backbone:
   - 3
   - 4
   frozen: []
+optim:
+  kind: sgd
+  lr: 0.001
+  backbone_lr_factor: 1.0
+  momentum: 0.9
+  weight_decay: 0.0005
+  schedule: step
+  decay_every: 2
+  decay_factor: 0.1
+  clip_norm: null
+trainer:
+  max_epochs: 4
+  batch_size: 1
+  limit_train_batches: null
+  limit_val_batches: null
+  validate_every: 1
+hardware:
+  accelerator: auto
+  devices: auto
+  nodes: 1
+  workers: null
+  precision: auto
+init: null
+extra_labels: null
 pooling:
   kind: line
   scales: 2
@@ -38,6 +60,7 @@ sampling:
   positive_range: 0.05
   near_miss_range: 0.3
   pool_size: 256
+  pull_range: 0.0
 augment:
   flip: 0.5
   colour: 0.0
@@ -46,30 +69,14 @@ augment:
   strong_turn: 0.0
   recompress: 0.0
   blank: 0.0
-optim:
-  kind: sgd
-  lr: 0.001
-  backbone_lr_factor: 1.0
-  momentum: 0.9
-  weight_decay: 0.0005
-  schedule: step
-  decay_every: 2
-  decay_factor: 0.1
-  clip_norm: null
-trainer:
-  max_epochs: 4
-  batch_size: 1
-  limit_train_batches: null
-  limit_val_batches: null
-  validate_every: 1
 decoding:
   threshold: 0.5
   primary_threshold: 0.0
   overlap: 0.85
   rank_by: edges
-hardware:
-  accelerator: auto
-  devices: auto
-  nodes: 1
-  workers: null
-  precision: auto
+teacher: null
+loss:
+  softness: 0.0
+  regression: 1.0
+  ranking: 0.0
+  teacher_share: 0.75

@@ -1,6 +1,6 @@
 # The rows of the SLNet paper's Table 1. Hyperparameters live in conf/; these keys are Hydra
 # overrides. The top-level ones apply to every variant, and null keeps the choice made in conf/.
-#   dvc exp run -S backbone=resnet18 -S +optim.lr=0.01
+#   dvc exp run -S backbone=resnet18 -S +optim.lr=0.0003
 data: sel
 experiment: slnet
 backbone: null

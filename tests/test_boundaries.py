@@ -163,11 +163,17 @@ def test_the_shipped_model_traces_a_real_skyline_and_carries_wordnets_notice(shi
     assert shipped.priors.pair("sky", "building")["relation"]["above"] > 0.5
 
 
+def test_foliage_that_meets_the_frame_makes_no_boundary_along_it(shipped, landscape):
+    strength = shipped.detect(np.asarray(landscape)[-130:, -290:]).strength
+    assert max(strength[:, -5:].max(1).mean(), strength[-5:].max(0).mean()) < 0.05
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("size", [(1, 1), (900, 2), (50, 70)])
 def test_a_blank_picture_of_any_shape_has_no_boundary(method, size):
     found = semline.BoundaryDetector(method=method).detect(Image.new("RGB", size, "grey"))
     assert found.to_array().shape == size[::-1] and found.strength.max() < 0.1
+    assert "Strong" not in found.to_html()
 
 
 def test_the_command_writes_upright_full_size_maps_and_goes_on_past_a_bad_file(cli, tmp_path):

@@ -70,6 +70,7 @@ stages:
         - data/${named_data}
         - runs/boundaries/model.npz
         - src/semline/boundaries/detector.py
+        - src/semline/boundaries/edges.py
         - src/semline/boundaries/merging.py
         - src/semline/boundaries/weights.py
       params:

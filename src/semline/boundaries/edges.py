@@ -9,8 +9,9 @@ STRIDE = 16  # of the network's deepest features
 
 
 def pad_to_stride(pixels: Array) -> Array:
+    """By mirroring: a repeated last row would look like another texture, behind a boundary."""
     height, width = pixels.shape[:2]
-    return np.pad(pixels, ((0, -height % STRIDE), (0, -width % STRIDE), (0, 0)), "edge")
+    return np.pad(pixels, ((0, -height % STRIDE), (0, -width % STRIDE), (0, 0)), "symmetric")
 
 
 class EdgeFinder:

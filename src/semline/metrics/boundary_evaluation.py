@@ -79,5 +79,7 @@ def evaluate_boundaries(
     thresholds: int = 99,
 ) -> dict[str, Any]:
     """The Berkeley ODS, OIS and AP from 0 to 1, over the images that the folder `maps` has."""
-    items = choose_split(Path(data), read_segmented(Path(data)), split)
-    return summarise_boundaries(count_maps(pair_maps(Path(maps), items), thresholds))
+    # The worker processes outlive a call, and keep the working folder that they started in.
+    root, folder = Path(data).absolute(), Path(maps).absolute()
+    items = choose_split(root, read_segmented(root), split)
+    return summarise_boundaries(count_maps(pair_maps(folder, items), thresholds))

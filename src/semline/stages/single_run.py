@@ -58,7 +58,7 @@ def train(
 ) -> dict[str, Any]:
     """Train, track and score one run in `runs/`. Returns its folder and its test scores.
 
-    overrides: Hydra overrides, such as ["backbone=resnet18", "optim.lr=0.01"].
+    overrides: Hydra overrides, such as ["backbone=resnet18", "optim.lr=0.0003"].
     data: the folder of your own data set.
     name: the run's name; by default its overrides. A finished run is never replaced.
     """

@@ -1,13 +1,12 @@
 """The 300 CIELab words with which regions are compared."""
 
-from functools import cache
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from semline.files import read_json
 from semline.geometry.lines import Array
+from semline.images.colour import to_lab
 from semline.model_files import SHIPPED
 
 WORDS = 300
@@ -15,12 +14,6 @@ WORDS_FILE: Path = SHIPPED / "colour_words.json"
 _BITS = 5  # for each of red, green and blue in the look-up table
 
 
-def to_lab(rgb: Array) -> Array:
-    """[N, 3] values from 0 to 255."""
-    return cv2.cvtColor(rgb[None].astype(np.float32) / 255, cv2.COLOR_RGB2Lab)[0]
-
-
-@cache
 def _nearest_words() -> Array:
     levels = (np.indices((2**_BITS,) * 3).reshape(3, -1).T + 0.5) * 2 ** (8 - _BITS)
     words = np.array(read_json(WORDS_FILE), np.float32)

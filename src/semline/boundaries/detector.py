@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from semline.boundaries.edges import EdgeFinder
-from semline.boundaries.explanation import Evidence
-from semline.boundaries.features import colour_and_texture, learnt_features, to_lab
+from semline.boundaries.explanation import STRONG, Evidence
+from semline.boundaries.features import colour_and_texture, learnt_features
 from semline.boundaries.merging import merge_levels
 from semline.boundaries.model import BoundaryModel
 from semline.boundaries.regions import colour_contrast, edge_regions, mean_shift_regions
@@ -16,10 +16,10 @@ from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import equation_1, equation_2, expected
 from semline.errors import SemlineError
 from semline.geometry.lines import Array
+from semline.images.colour import to_lab
 from semline.images.reading import Source, read_picture
 
 _HALF_CONTRAST = 20  # the distance in Lab that counts as strength 1/2
-_EDGE_STRENGTH = 0.2  # near the threshold with the best F on validation images
 
 
 class BoundaryDetector:
@@ -88,4 +88,4 @@ class BoundaryDetector:
 
     def edge_map(self, pixels: Array) -> Array:
         """A mask of the clear boundaries, for `Detector(edge_map=...)`."""
-        return self.detect(pixels).strength > _EDGE_STRENGTH
+        return self.detect(pixels).strength > STRONG["learnt"]

@@ -11,13 +11,14 @@ from semline.boundaries.exemplars import Matches
 from semline.boundaries.priors import Priors
 from semline.boundaries.settings import Weighting
 from semline.boundaries.weights import Calibration, expected
+from semline.boundaries.wordnet import word_of
 from semline.geometry.lines import Array
 from semline.images.drawing import data_uri, to_jpeg, to_png
 from semline.images.reading import Picture
 from semline.pages import render
 
 # From here on a boundary is called strong. The paper's equations have their middle at 1/2.
-_STRONG = {"learnt": 0.2, "contrast": 0.5, "eq1": 0.5, "eq2": 0.5}
+STRONG = {"learnt": 0.2, "contrast": 0.5, "eq1": 0.5, "eq2": 0.5}
 
 
 @dataclass(frozen=True)
@@ -40,24 +41,24 @@ def _meaning(priors: Priors, calibration: Calibration, first: int, second: int) 
 
 
 def _word(concept: str) -> str:
-    return concept.rpartition(".n.")[0].replace("_", " ")
+    return word_of(concept).replace("_", " ")
 
 
 def _reason(
     method: str, strength: float, visual: float, meaning: str, mean_distance: str, prior: str
 ) -> str:
     """Names only what the method takes into account."""
-    clear = "clear" if visual > _STRONG[method] else "faint"
+    clear = "clear" if visual > STRONG[method] else "faint"
     causes = {
         "learnt": [f"the edge is {clear}", meaning],
         "contrast": [f"the change of colour is {clear}"],
         "eq1": [mean_distance, meaning],
         "eq2": [mean_distance, meaning, prior],
     }[method]
-    if method == "learnt" and (strength > _STRONG[method]) != (visual > _STRONG[method]):
+    if method == "learnt" and (strength > STRONG[method]) != (visual > STRONG[method]):
         change = "lift" if strength > visual else "lower"
         causes.append(f"its concepts or the rest of its contour {change} it")
-    return f"{'Strong' if strength > _STRONG[method] else 'Weak'}: {'; '.join(causes)}."
+    return f"{'Strong' if strength > STRONG[method] else 'Weak'}: {'; '.join(causes)}."
 
 
 def _middle(picture: Picture, adjacency: Adjacency, boundary: int) -> list[float]:
@@ -79,7 +80,7 @@ def explain(
 ) -> list[dict[str, Any]]:
     adjacency, matches, names = evidence.adjacency, evidence.matches, priors.hierarchy.observed
     longest = np.argsort(-adjacency.lengths, kind="stable")
-    is_strong = evidence.strengths[longest] > _STRONG[weighting.method]
+    is_strong = evidence.strengths[longest] > STRONG[weighting.method]
     strong = longest[is_strong][: count - min(count // 3, (~is_strong).sum())]
     shown = np.concatenate([strong, longest[~is_strong][: count - len(strong)]])
     rows = []

@@ -5,12 +5,9 @@ import numpy as np
 from scipy import sparse
 
 from semline.geometry.lines import Array
+from semline.images.colour import to_lab
 
 _TEXTURE_SCALES = (0.8, 2.0)  # pixels
-
-
-def to_lab(pixels: Array) -> Array:
-    return cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
 
 
 def region_means(regions: Array, values: Array) -> Array:

@@ -5,6 +5,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from semline.boundaries.priors import Priors
+from semline.boundaries.wordnet import word_of
 
 _MOST_LABELS = 120
 
@@ -25,7 +26,7 @@ def cooccurrence_figure(priors: Priors) -> Figure:
     axes = figure.subplots()
     axes.imshow(kinds, ListedColormap(["white", "#8fd694", "#b3202c"]), vmin=0, vmax=2)
     step = -(-len(order) // _MOST_LABELS)
-    words = [hierarchy.nodes[node].rpartition(".n.")[0] for node in order[::step]]
+    words = [word_of(hierarchy.nodes[node]) for node in order[::step]]
     axes.set_xticks(range(0, len(order), step), words, rotation=90, fontsize=6.5)
     axes.set_yticks(range(0, len(order), step), words, fontsize=6.5)
     axes.set_title("Red: shared a boundary. Green: shared only an image.")

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
-from semline.boundaries.wordnet import as_word
+from semline.boundaries.wordnet import as_word, word_of
 from semline.errors import SemlineError
 from semline.geometry.lines import Array
 
@@ -73,7 +73,7 @@ class Hierarchy:
         """The node for a concept, for its word alone, or for one of the data set's names."""
         word = as_word(name)
         wanted = next((c for own, c in self.names.items() if as_word(own) == word), word)
-        found = [node for node in self.nodes if wanted in (node, node.rpartition(".n.")[0])]
+        found = [node for node in self.nodes if wanted in (node, word_of(node))]
         if len(found) > 1:
             raise SemlineError(
                 f"{name!r} has {len(found)} senses in this model: {', '.join(found)}"

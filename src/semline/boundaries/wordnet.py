@@ -19,6 +19,10 @@ def as_word(name: str) -> str:
     return "_".join(name.lower().split())
 
 
+def word_of(concept: str) -> str:
+    return concept.rpartition(".n.")[0]
+
+
 @dataclass(frozen=True)
 class _Entry:
     name: str

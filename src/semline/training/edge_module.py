@@ -1,8 +1,5 @@
 """The Lightning module that trains EdgeNet."""
 
-from typing import Any
-
-import lightning
 from torch import Tensor
 from torch.nn import functional
 
@@ -11,13 +8,17 @@ from semline.datasets.segmentations import Segmented, outlines
 from semline.metrics.torch_metrics import BoundaryScores
 from semline.network.edgenet import EdgeNet
 from semline.network.precision import autocast
-from semline.training.optimiser import optimiser_and_schedule
 from semline.training.schema import BoundaryConfig
+from semline.training.scored_module import ScoredModule
 
 _THRESHOLDS = 9  # enough to follow a training
 
 
-class EdgeModule(lightning.LightningModule):
+class EdgeModule(ScoredModule):
+    network: EdgeNet
+    config: BoundaryConfig
+    headline = "ods"
+
     def __init__(
         self, network: EdgeNet, config: BoundaryConfig, validation: list[Segmented]
     ) -> None:
@@ -41,13 +42,3 @@ class EdgeModule(lightning.LightningModule):
         height, width = drawn[0].shape
         edges = self._logits(image)[0, :height, :width].sigmoid().cpu().numpy()
         self.scores.update([index], [edge_regions(edges, self.config.regions)[1]], [drawn])
-
-    def on_validation_epoch_end(self) -> None:
-        for name, value in self.scores.compute().items():
-            self.log(f"val_{name}", value.to(self.device), prog_bar=name == "ods", sync_dist=True)
-        self.scores.reset()
-
-    def configure_optimizers(self) -> Any:
-        return optimiser_and_schedule(
-            self.network, self.config, self.trainer.estimated_stepping_batches
-        )

@@ -1,8 +1,5 @@
-"""The Lightning module: losses, validation scores, optimiser and schedule."""
+"""The Lightning module that trains a line detector."""
 
-from typing import Any
-
-import lightning
 import torch
 from torch import Tensor
 
@@ -15,12 +12,16 @@ from semline.network.precision import autocast
 from semline.network.slnet import SLNet
 from semline.network.weights import Network
 from semline.training.grid_losses import grid_losses
-from semline.training.optimiser import optimiser_and_schedule
 from semline.training.schema import Config
+from semline.training.scored_module import ScoredModule
 from semline.training.slnet_losses import slnet_losses
 
 
-class LineModule(lightning.LightningModule):
+class LineModule(ScoredModule):
+    network: Network
+    config: Config
+    headline = "auc_f"
+
     def __init__(
         self,
         network: Network,
@@ -57,13 +58,3 @@ class LineModule(lightning.LightningModule):
             lines, _ = decode(own, images[i].cpu().numpy(), self.config.decoding)
             record = self.validation[index]
             self.scores.update([index], [lines], [record.unit_lines], [record.primary])
-
-    def on_validation_epoch_end(self) -> None:
-        for name, value in self.scores.compute().items():
-            self.log(f"val_{name}", value.to(self.device), prog_bar=name == "auc_f", sync_dist=True)
-        self.scores.reset()
-
-    def configure_optimizers(self) -> Any:
-        return optimiser_and_schedule(
-            self.network, self.config, self.trainer.estimated_stepping_batches
-        )

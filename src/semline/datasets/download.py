@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from semline.errors import SemlineError, cause_of, needs_extra
 
+_7Z_MARK = b"7z\xbc\xaf\x27\x1c"  # read here, as the base install has no py7zr to ask
 _TIMEOUT = 60  # seconds without a byte
 
 
@@ -37,7 +38,9 @@ def download_archive(url: str, folder: Path) -> None:
                 shutil.copyfileobj(response, counted)
         if archive.stat().st_size < size:
             raise SemlineError(f"{url}: the download stopped early")
-        if url.endswith(".7z"):
+        with archive.open("rb") as stored:
+            is_7z = stored.read(len(_7Z_MARK)) == _7Z_MARK
+        if is_7z:
             _unpack_7z(archive, folder)
         elif zipfile.is_zipfile(archive):
             shutil.unpack_archive(archive, folder, "zip")

@@ -10,8 +10,8 @@ from PIL import Image
 from timing import process, seconds, trunk_seconds
 
 import semline
-from semline.applications.level import save_levelled
 from semline.images.listing import images_in
+from semline.levelling.plan import save_levelled
 
 
 def row(what, time, ratio, megabytes=None):

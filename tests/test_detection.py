@@ -12,8 +12,8 @@ from semline import Detector, SemlineError, find_horizon
 from semline.detection.decoding import decode
 from semline.detection.edges import edge_density
 from semline.geometry.lines import as_lines
-from semline.model_files import SHIPPED
-from semline.model_header import Decoding
+from semline.model_files.header import Decoding
+from semline.model_files.locating import SHIPPED
 
 
 @pytest.mark.parametrize("model", ["default", "accurate"])

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from semline import SemlineError
-from semline.files import replacing
+from semline.base.files import replacing
 from semline.images.listing import list_photos
 from semline.images.outputs import assign_outputs
 from semline.images.reading import picture_size, read_picture

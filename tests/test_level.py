@@ -8,7 +8,7 @@ from conftest import seascape
 from PIL import Image, ImageCms
 
 from semline import level_photos, plan_level
-from semline.applications.straight_edge import find_straight_edge
+from semline.levelling.straight_edge import find_straight_edge
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 

@@ -8,7 +8,7 @@ from semline.geometry.candidates import end_distance
 from semline.geometry.grid import to_grid
 from semline.geometry.lines import as_lines, mirror, runs_backwards
 from semline.geometry.overlap import miou
-from semline.model_header import ModelHeader
+from semline.model_files.header import ModelHeader
 from semline.network.onnx_weights import load_exported_network
 from semline.network.pooling import pool_boxes, pool_lines
 from semline.network.weights import build_network, save_network

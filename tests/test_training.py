@@ -17,8 +17,8 @@ from PIL import Image
 from safetensors.numpy import load_file
 
 import semline
+from semline.base.files import read_json
 from semline.datasets.records import Record, read_records, write_records
-from semline.files import read_json
 from semline.geometry.lines import as_lines, points_along
 from semline.metrics.evaluation import count_lines
 from semline.metrics.lines import scores

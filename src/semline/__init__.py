@@ -4,12 +4,9 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
-from semline.errors import SemlineError, needs_extra
+from semline.base.errors import SemlineError, needs_extra
 
 if TYPE_CHECKING:
-    from semline.applications.horizon import Horizon, find_horizon
-    from semline.applications.level import Levelling, plan_level
-    from semline.applications.level_folder import level_photos
     from semline.applications.objects import ObjectFinder
     from semline.applications.simplified import Simplified
     from semline.applications.simplify import simplify
@@ -19,6 +16,9 @@ if TYPE_CHECKING:
     from semline.datasets.review import check_data, export_labelme
     from semline.detection.detector import Detector
     from semline.detection.results import Line, Result
+    from semline.levelling.folder import level_photos
+    from semline.levelling.horizon import Horizon, find_horizon
+    from semline.levelling.plan import Levelling, plan_level
     from semline.metrics.boundary_evaluation import evaluate_boundaries
     from semline.metrics.evaluation import evaluate_horizon, evaluate_lines
     from semline.network.export import export
@@ -52,9 +52,9 @@ __all__ = [
 
 # Names are imported on first use: some need torch, and the command's help needs none.
 _HOMES = {
-    "applications.horizon": ("Horizon", "find_horizon"),
-    "applications.level": ("Levelling", "plan_level"),
-    "applications.level_folder": ("level_photos",),
+    "levelling.horizon": ("Horizon", "find_horizon"),
+    "levelling.plan": ("Levelling", "plan_level"),
+    "levelling.folder": ("level_photos",),
     "applications.objects": ("ObjectFinder",),
     "applications.simplified": ("Simplified",),
     "applications.simplify": ("simplify",),

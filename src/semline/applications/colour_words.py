@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from semline.files import read_json
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
+from semline.base.files import read_json
 from semline.images.colour import to_lab
-from semline.model_files import SHIPPED
+from semline.model_files.locating import SHIPPED
 
 WORDS = 300
 WORDS_FILE: Path = SHIPPED / "colour_words.json"

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from semline.applications.simplified import KeptObject, quantise
-from semline.errors import SemlineError, needs_extra
+from semline.base.errors import SemlineError, needs_extra
 from semline.geometry.lines import scale
 from semline.images.drawing import to_jpeg
 from semline.images.reading import Source, read_picture

@@ -18,12 +18,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from semline.errors import SemlineError, cause_of
-from semline.geometry.lines import Array, scale
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError, cause_of
+from semline.base.pages import render
+from semline.geometry.lines import scale
 from semline.geometry.partition import Arrangement
 from semline.images.drawing import data_uri
 from semline.images.reading import MAX_PIXELS
-from semline.pages import render
 
 SUFFIX = ".sls"
 FORMAT_VERSION = 1

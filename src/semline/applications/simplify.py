@@ -7,8 +7,9 @@ import numpy as np
 
 from semline.applications.colour_words import WORDS, colour_words
 from semline.applications.simplified import MAX_LINES, Simplified, paint_cells, quantise
+from semline.base.arrays import Array
 from semline.detection.detector import Detector
-from semline.geometry.lines import Array, crosses_frame
+from semline.geometry.lines import crosses_frame
 from semline.geometry.overlap import suppress
 from semline.geometry.partition import Arrangement
 from semline.images.reading import Picture, Source, read_picture

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 
 
 def pixel_pairs(across: Array, down: Array) -> Array:

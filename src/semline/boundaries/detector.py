@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
 from semline.boundaries.edges import EdgeFinder
 from semline.boundaries.explanation import STRONG, Evidence
 from semline.boundaries.features import colour_and_texture, learnt_features
@@ -14,8 +16,6 @@ from semline.boundaries.regions import colour_contrast, edge_regions, mean_shift
 from semline.boundaries.results import Boundaries
 from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import equation_1, equation_2, expected
-from semline.errors import SemlineError
-from semline.geometry.lines import Array
 from semline.images.colour import to_lab
 from semline.images.reading import Source, read_picture
 

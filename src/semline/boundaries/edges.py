@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from semline.geometry.lines import Array
-from semline.onnx_session import open_session
+from semline.base.arrays import Array
+from semline.model_files.sessions import open_session
 
 STRIDE = 16  # of the network's deepest features
 

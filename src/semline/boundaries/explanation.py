@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from semline.base.arrays import Array
+from semline.base.pages import render
 from semline.boundaries.adjacency import Adjacency
 from semline.boundaries.exemplars import Matches
 from semline.boundaries.priors import Priors
 from semline.boundaries.settings import Weighting
 from semline.boundaries.weights import Calibration, expected
 from semline.boundaries.wordnet import word_of
-from semline.geometry.lines import Array
 from semline.images.drawing import data_uri, to_jpeg, to_png
 from semline.images.reading import Picture
-from semline.pages import render
 
 # From here on a boundary is called strong. The paper's equations have their middle at 1/2.
 STRONG = {"learnt": 0.2, "contrast": 0.5, "eq1": 0.5, "eq2": 0.5}

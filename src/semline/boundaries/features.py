@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy import sparse
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 from semline.images.colour import to_lab
 
 _TEXTURE_SCALES = (0.8, 2.0)  # pixels

@@ -9,6 +9,9 @@ import numpy as np
 from scipy import sparse
 from tqdm import tqdm
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
+from semline.base.parallel import default_threads, ordered_map
 from semline.boundaries.adjacency import Adjacency
 from semline.boundaries.counts import Counts
 from semline.boundaries.edges import EdgeFinder
@@ -23,10 +26,7 @@ from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighti
 from semline.boundaries.weights import Calibration
 from semline.boundaries.wordnet import WordNet
 from semline.datasets.segmentations import NamedRegions, Segmented, named_regions, region_names
-from semline.errors import SemlineError
-from semline.geometry.lines import Array
 from semline.images.reading import read_picture
-from semline.parallel import default_threads, ordered_map
 
 _PURE = 0.6  # the share of a region that one concept must cover for it to be an example
 _EXAMPLES_AN_IMAGE = 60

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
 from semline.boundaries.wordnet import as_word, word_of
-from semline.errors import SemlineError
-from semline.geometry.lines import Array
 
 _SHORTEST_LINK = 1e-9  # a link of length zero would count as no link
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.boundaries.adjacency import Adjacency
-from semline.geometry.lines import Array
 
 
 @dataclass(slots=True)

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
+from semline.base.errors import SemlineError
 from semline.boundaries.fitting import fit_model
 from semline.boundaries.model import SUFFIX, BoundaryModel
 from semline.boundaries.wordnet import WordNet
 from semline.datasets.layouts import choose_split
 from semline.datasets.segmentations import read_segmented
 from semline.datasets.wordnet_files import find_wordnet
-from semline.errors import SemlineError
 
 StrPath = str | os.PathLike[str]
 

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.boundaries.adjacency import Adjacency, join, pixel_pairs
 from semline.boundaries.features import region_means
 from semline.boundaries.merging import merge_levels
 from semline.boundaries.settings import RegionSettings
-from semline.geometry.lines import Array
 from semline.images.colour import to_lab
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import cv2
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.boundaries.explanation import Evidence, explain, explanation_page
 from semline.boundaries.priors import Priors
 from semline.boundaries.settings import Weighting
 from semline.boundaries.weights import Calibration
-from semline.geometry.lines import Array
 from semline.images.drawing import to_png
 from semline.images.reading import Picture
 

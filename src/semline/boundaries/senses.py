@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from semline.base.errors import SemlineError
 from semline.boundaries.wordnet import WordNet, as_word
 from semline.datasets.photo_sets import siftflow
 from semline.datasets.spreadsheet import read_sheet
-from semline.errors import SemlineError
-from semline.model_files import SHIPPED
+from semline.model_files.locating import SHIPPED
 
 SENSES_FILE = "senses.csv"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from semline.base.errors import SemlineError
+from semline.base.files import read_text
 from semline.datasets.wordnet_files import is_wordnet
-from semline.errors import SemlineError
-from semline.files import read_text
 
 _SENSE = re.compile(r"(.+)\.n\.(\d+)")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"))

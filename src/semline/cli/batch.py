@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from semline.base.errors import SemlineError, attempt
+from semline.base.parallel import ordered_map
 from semline.cli.output import report
-from semline.errors import SemlineError, attempt
 from semline.images.listing import Photo, list_photos
 from semline.images.outputs import assign_outputs
-from semline.parallel import ordered_map
 
 
 def given_photos(options: Namespace, out: Path | None) -> list[Photo]:

@@ -5,8 +5,8 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 
 import semline
+from semline.base.errors import SemlineError, needs_extra
 from semline.cli.output import print_row
-from semline.errors import SemlineError, needs_extra
 
 
 def train(options: Namespace) -> int:

@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from semline.applications.horizon import find_horizon
+from semline.base.errors import SemlineError
+from semline.base.files import write_bytes, write_text
 from semline.cli.batch import for_each, given_photos
 from semline.cli.output import report
 from semline.detection.detector import Detector
 from semline.detection.results import Result
-from semline.errors import SemlineError
-from semline.files import write_bytes, write_text
 from semline.images.drawing import to_jpeg
 from semline.images.listing import list_photos
 
@@ -49,21 +48,8 @@ def detect(options: Namespace) -> int:
     )
 
 
-def horizon(options: Namespace) -> int:
-    detector = _detector(options)
-
-    def work(path: str, stem: str) -> dict[str, Any]:
-        found = find_horizon(path, detector)
-        _draw(found.result, stem)
-        return found.to_row()
-
-    return for_each(
-        given_photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
-    )
-
-
 def level(options: Namespace) -> int:
-    from semline.applications.level_folder import level_photos, read_angles
+    from semline.levelling.folder import level_photos, read_angles
 
     total = len(given_photos(options, options.out))
     outcomes = level_photos(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from semline.base.errors import SemlineError
+from semline.base.files import read_text
 from semline.datasets.records import Record, parse_line
-from semline.errors import SemlineError
-from semline.files import read_text
 from semline.geometry.lines import as_lines
 from semline.images.reading import picture_size
 

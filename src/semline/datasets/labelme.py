@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 from PIL import Image, ImageDraw
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
+from semline.base.files import read_json, write_json
 from semline.datasets.records import Record, check_shape, parse_line, parse_number
-from semline.errors import SemlineError
-from semline.files import read_json, write_json
-from semline.geometry.lines import Array, as_lines
+from semline.geometry.lines import as_lines
 from semline.images.reading import picture_size
 
 Parsed = TypeVar("Parsed")

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from semline.base.errors import SemlineError
 from semline.datasets import cdl, hlw, labelme, nkl, sel, table
 from semline.datasets.records import Record, check_shape, read_records
-from semline.errors import SemlineError
 from semline.images.reading import read_picture
 
 Split = TypeVar("Split")

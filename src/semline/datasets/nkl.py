@@ -2,9 +2,9 @@
 
 from pathlib import Path, PureWindowsPath
 
+from semline.base.files import read_text
 from semline.datasets.records import Record, parse_line, parse_number
 from semline.datasets.rows import read_rows
-from semline.files import read_text
 from semline.geometry.lines import as_lines
 from semline.images.reading import picture_size
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
-from semline.files import read_text
+from semline.base.files import read_text
 from semline.images.listing import images_in
 
 

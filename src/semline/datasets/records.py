@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from semline.errors import SemlineError
-from semline.files import read_text, write_text
-from semline.geometry.lines import Array, as_lines, scale
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
+from semline.base.files import read_text, write_text
+from semline.geometry.lines import as_lines, scale
 
 COORDINATES = ("x1", "y1", "x2", "y2")
 

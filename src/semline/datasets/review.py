@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from semline.base.errors import SemlineError, attempt
+from semline.base.files import replacing, write_bytes
+from semline.base.parallel import default_threads, ordered_map
 from semline.datasets import labelme
 from semline.datasets.layouts import check_record, read_splits
 from semline.datasets.records import Record, read_records
-from semline.errors import SemlineError, attempt
-from semline.files import replacing, write_bytes
 from semline.geometry.lines import crosses_frame
 from semline.images.drawing import draw_lines, to_jpeg
 from semline.images.listing import Photo
 from semline.images.outputs import assign_outputs
 from semline.images.reading import read_picture
-from semline.parallel import default_threads, ordered_map
 
 _DRAWN_SIDE = 1000
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from semline.errors import SemlineError
-from semline.files import read_text
+from semline.base.errors import SemlineError
+from semline.base.files import read_text
 
 Parsed = TypeVar("Parsed")
 

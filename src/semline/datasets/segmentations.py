@@ -11,11 +11,11 @@ from scipy import ndimage
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError, cause_of
 from semline.datasets import labelme
 from semline.datasets.layouts import ALL
 from semline.datasets.photo_sets import bsds500, siftflow
-from semline.errors import SemlineError, cause_of
-from semline.geometry.lines import Array
 
 _WIDEST_GAP = 0.02  # of the diagonal; labellers leave narrower gaps between regions that touch
 

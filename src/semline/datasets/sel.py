@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from semline.base.errors import SemlineError
 from semline.datasets.records import Record, parse_line, parse_number
 from semline.datasets.rows import read_rows
-from semline.errors import SemlineError
 from semline.geometry.lines import as_lines, scale
 from semline.images.reading import picture_size
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from semline.base.errors import SemlineError
+from semline.base.files import read_text
 from semline.datasets.records import parse_number
-from semline.errors import SemlineError
-from semline.files import read_text
 
 Parsed = TypeVar("Parsed")
 _SEPARATORS = ",;\t|"

@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from semline.base.errors import SemlineError, cause_of
 from semline.datasets.download import download_first
-from semline.errors import SemlineError, cause_of
 
 NOUN_FILES = ("index.noun", "data.noun", "noun.exc")
 URLS = (

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from semline.geometry.lines import Array, order_ends, to_frame
+from semline.base.arrays import Array
+from semline.geometry.lines import order_ends, to_frame
 from semline.geometry.overlap import suppress
-from semline.model_header import Decoding
+from semline.model_files.header import Decoding
 
 
 def decode(

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError, needs_extra
+from semline.base.parallel import ordered_map, thread_count
 from semline.detection.decoding import decode
 from semline.detection.onnx_model import OnnxModel
 from semline.detection.results import Line, Result
-from semline.errors import SemlineError, needs_extra
-from semline.geometry.lines import Array, scale
+from semline.geometry.lines import scale
 from semline.images.listing import list_photos
 from semline.images.reading import Source, read_picture
-from semline.model_files import locate_model
-from semline.parallel import ordered_map, thread_count
+from semline.model_files.locating import locate_model
 
 if TYPE_CHECKING:
     from semline.detection.torch_model import TorchModel

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from semline.geometry.lines import Array, points_along
+from semline.base.arrays import Array
+from semline.geometry.lines import points_along
 
 EdgeMap = Callable[[Array], Array]  # [H, W, 3] RGB bytes to [H, W], true on edges
 _NEIGHBOURHOOD = np.arange(-2, 3)  # whole pixels nearer to the line than 3

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from semline.geometry.lines import Array
-from semline.model_header import ModelHeader
-from semline.onnx_session import open_session
+from semline.base.arrays import Array
+from semline.model_files.header import ModelHeader
+from semline.model_files.sessions import open_session
 
 
 class OnnxModel:

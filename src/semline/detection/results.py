@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from semline.base.arrays import Array
 from semline.datasets.records import Record
-from semline.geometry.lines import Array, angles, as_lines
+from semline.geometry.lines import angles, as_lines
 from semline.images.drawing import draw_lines, to_jpeg
 from semline.images.reading import Source, read_picture
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 from semline.network.precision import autocast, keep_first_convolution_exact, uses_bf16
 from semline.network.slnet import SLNet
 from semline.network.weights import load_network

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from semline.geometry.lines import Array, order_ends
+from semline.base.arrays import Array
+from semline.geometry.lines import order_ends
 
 _STEPS_A_SIDE = 16  # a point every 25 px at 400 px
 _SHORTEST = 0.5

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 
 Point = tuple[float, float]
 _ON_LINE = 1e-10

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 
 _GOLDEN = (5**0.5 - 1) / 2
 

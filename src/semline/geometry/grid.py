@@ -7,7 +7,8 @@ the last is the first again, with the columns mirrored.
 
 import numpy as np
 
-from semline.geometry.lines import Array, to_frame
+from semline.base.arrays import Array
+from semline.geometry.lines import to_frame
 
 
 def _reach(normal: Array) -> Array:

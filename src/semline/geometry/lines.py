@@ -1,11 +1,9 @@
 """Infinite lines, each held as two of its points: [..., 4] arrays of x1, y1, x2, y2."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from semline.base.arrays import Array
 
 
 def as_lines(values: ArrayLike) -> Array:

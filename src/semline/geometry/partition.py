@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.geometry.cells import Cell, cut_frame
-from semline.geometry.lines import Array
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 
 
 def to_lab(rgb: Array) -> Array:

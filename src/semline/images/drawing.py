@@ -5,7 +5,8 @@ import io
 
 from PIL import Image, ImageDraw
 
-from semline.geometry.lines import Array, scale, to_frame
+from semline.base.arrays import Array
+from semline.geometry.lines import scale, to_frame
 
 PRIMARY, OTHER, TRUTH = "#ff3b30", "#ffd60a", "#30d158"
 _SMOOTHING = 3  # Pillow does not antialias lines, so they are drawn larger and then shrunk

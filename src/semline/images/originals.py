@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin
 
-from semline.errors import SemlineError, cause_of
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError, cause_of
 from semline.images.reading import opened, orientation_of, uprighting
 
 _Tag = ExifTags.Base

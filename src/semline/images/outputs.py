@@ -11,8 +11,8 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 
-from semline.errors import SemlineError
-from semline.files import read_json, write_json
+from semline.base.errors import SemlineError
+from semline.base.files import read_json, write_json
 from semline.images.listing import Photo
 
 STATE_FOLDER = ".semline"

@@ -12,8 +12,8 @@ import numpy as np
 import pi_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from semline.errors import SemlineError, cause_of
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError, cause_of
 
 Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
 MAX_PIXELS = 260_000_000

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 from scipy.spatial import KDTree
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 from semline.metrics.thinning import thin
 
 _TOLERANCE = 0.0075  # of the diagonal

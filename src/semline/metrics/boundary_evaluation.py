@@ -8,14 +8,14 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
+from semline.base.parallel import default_threads
 from semline.datasets.layouts import choose_split
 from semline.datasets.segmentations import Segmented, outlines, read_segmented
-from semline.errors import SemlineError
-from semline.geometry.lines import Array
 from semline.images.listing import images_in
 from semline.images.reading import picture_size, read_picture
 from semline.metrics.boundaries import count_image, scores
-from semline.parallel import default_threads
 
 _MOST_THRESHOLDS = 255  # a map has no more levels
 _LONGEST_SIDE = 1024  # larger labels are scored at this size, as the tolerance grows with them

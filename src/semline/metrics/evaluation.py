@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.datasets.layouts import read_split
 from semline.datasets.records import Record, read_records
-from semline.geometry.lines import Array, as_lines
+from semline.geometry.lines import as_lines
 from semline.metrics import lines
 from semline.metrics.horizon import horizon_scores
 from semline.metrics.pairing import pair_records

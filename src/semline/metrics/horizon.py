@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
 from semline.datasets.records import Record
-from semline.errors import SemlineError
-from semline.geometry.lines import Array, angles, scale
+from semline.geometry.lines import angles, scale
 
 _WORST_GAP = 0.25  # of the image's height
 _CENTRE = np.array([0, 0.5, 1, 0.5])

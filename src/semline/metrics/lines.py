@@ -9,8 +9,9 @@ from collections import defaultdict
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from semline.base.arrays import Array
 from semline.geometry.cells import cut_frame
-from semline.geometry.lines import Array, angles, to_frame
+from semline.geometry.lines import angles, to_frame
 from semline.geometry.overlap import miou
 
 TAUS = np.linspace(0.05, 0.95, 181)

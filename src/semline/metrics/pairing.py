@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from semline.base.errors import SemlineError
 from semline.datasets.records import Record
-from semline.errors import SemlineError
 from semline.geometry.lines import as_lines
 
 

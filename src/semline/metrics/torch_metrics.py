@@ -8,7 +8,7 @@ import torch
 from torchmetrics import Metric
 from torchmetrics.utilities import dim_zero_cat
 
-from semline.geometry.lines import Array
+from semline.base.arrays import Array
 from semline.metrics import boundaries, lines
 
 

@@ -6,7 +6,7 @@ import timm
 import torch
 from torch import Tensor, nn
 
-from semline.errors import SemlineError
+from semline.base.errors import SemlineError
 from semline.network.spec import BackboneSpec
 
 

@@ -12,10 +12,10 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from semline.errors import SemlineError
-from semline.files import write_bytes
-from semline.model_files import WEIGHTS_FILE, locate_model
-from semline.model_header import ModelHeader
+from semline.base.errors import SemlineError
+from semline.base.files import write_bytes
+from semline.model_files.header import ModelHeader
+from semline.model_files.locating import WEIGHTS_FILE, locate_model
 from semline.network.onnx_weights import find_weights
 from semline.network.weights import Network, load_network
 

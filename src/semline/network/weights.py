@@ -8,9 +8,9 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-from semline.errors import SemlineError
-from semline.files import write_bytes
-from semline.model_header import Decoding, ModelHeader
+from semline.base.errors import SemlineError
+from semline.base.files import write_bytes
+from semline.model_files.header import Decoding, ModelHeader
 from semline.network.gridnet import GridNet
 from semline.network.slnet import SLNet
 from semline.network.spec import NetworkSpec

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from semline.applications.level import plan_level
 from semline.applications.simplify import simplify
-from semline.applications.tilt import RULES
+from semline.base.files import write_json
 from semline.datasets.photo_sets import bsds500
 from semline.datasets.records import Record, read_records
 from semline.detection.detector import Detector
-from semline.files import write_json
 from semline.geometry.crops import largest_crop
 from semline.geometry.lines import angles
 from semline.images.drawing import to_jpeg
 from semline.images.reading import read_picture
 from semline.images.warping import warp
+from semline.levelling.plan import plan_level
+from semline.levelling.tilt import RULES
 from semline.stages.paths import Run, run_stage
 
 _LEVEL, _HARM = 1, 2  # degrees

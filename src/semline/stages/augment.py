@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semline.base.files import replacing
 from semline.datasets.records import read_records
-from semline.files import replacing
 from semline.geometry.lines import crosses_frame, to_frame
 from semline.stages.paths import Run, run_stage
 from semline.training.line_pool import make_pool

@@ -5,7 +5,7 @@ Depending on `results/` itself would make `dvc repro` run the other pipelines th
 
 from pathlib import Path
 
-from semline.files import read_json, write_json
+from semline.base.files import read_json, write_json
 from semline.stages.paths import Run, run_stage
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.cluster.vq import kmeans2
 
 from semline.applications.colour_words import WORDS, WORDS_FILE
+from semline.base.files import write_text
 from semline.datasets.records import read_records
-from semline.files import write_text
 from semline.images.colour import to_lab
 from semline.images.reading import read_picture
 from semline.stages.paths import Run, run_stage

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from semline.errors import SemlineError, exit_on_error
-from semline.files import read_text
+from semline.base.errors import SemlineError, exit_on_error
+from semline.base.files import read_text
 from semline.stages.paths import Run
 from semline.training.config import compose_config, flatten, save_config
 

@@ -1,7 +1,7 @@
 """Score a run's saved predictions, and add the scores and pictures to its MLflow run."""
 
+from semline.base.files import write_json, write_text
 from semline.datasets.records import read_records
-from semline.files import write_json, write_text
 from semline.metrics.evaluation import count_lines, summarise_lines
 from semline.metrics.lines import TAUS, curves
 from semline.metrics.pairing import pair_records

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from semline.base.files import write_json
 from semline.datasets.records import read_records
 from semline.detection.decoding import decode
 from semline.detection.onnx_model import OnnxModel
-from semline.files import write_json
 from semline.images.reading import read_picture
 from semline.metrics.lines import ROW_LENGTH, count_image, scores
 from semline.network.export import save_onnx, to_onnx

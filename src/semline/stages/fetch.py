@@ -7,13 +7,13 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from semline.base.errors import SemlineError, cause_of, exit_on_error
+from semline.base.parallel import default_threads, ordered_map
 from semline.datasets.download import download_first
 from semline.datasets.layouts import check_record, is_published_layout, read_splits
 from semline.datasets.photo_sets import PHOTO_SETS
 from semline.datasets.synthetic import write_scenes
-from semline.errors import SemlineError, cause_of, exit_on_error
 from semline.images.reading import read_picture
-from semline.parallel import default_threads, ordered_map
 from semline.training.config import compose_config
 from semline.training.schema import DataConfig
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from semline.errors import exit_on_error
-from semline.model_files import EXPORTED_FILE, WEIGHTS_FILE
+from semline.base.errors import exit_on_error
+from semline.model_files.locating import EXPORTED_FILE, WEIGHTS_FILE
 from semline.training.config import load_typed
 from semline.training.schema import Config
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
+from semline.base.errors import exit_on_error
 from semline.datasets.records import read_records, write_records
 from semline.detection.detector import Detector
-from semline.errors import exit_on_error
 from semline.stages.paths import Run
 
 

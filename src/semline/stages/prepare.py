@@ -4,11 +4,11 @@ import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+from semline.base.errors import SemlineError
+from semline.base.files import write_text
 from semline.datasets.layouts import ALL, check_record, read_splits
 from semline.datasets.records import Record, write_records
 from semline.datasets.splits import carve
-from semline.errors import SemlineError
-from semline.files import write_text
 from semline.stages.paths import Run, run_stage
 
 

@@ -4,8 +4,8 @@ import csv
 import tempfile
 from pathlib import Path
 
-from semline.errors import exit_on_error
-from semline.files import read_json, read_text
+from semline.base.errors import exit_on_error
+from semline.base.files import read_json, read_text
 from semline.stages.figures import curves_figure, gallery
 from semline.stages.paths import Run
 from semline.training.tracking import TrackedRun

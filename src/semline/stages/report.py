@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from semline.errors import SemlineError, exit_on_error
-from semline.files import read_json, write_bytes, write_text
+from semline.base.errors import SemlineError, exit_on_error
+from semline.base.files import read_json, write_bytes, write_text
+from semline.base.pages import render
 from semline.images.drawing import data_uri
-from semline.pages import render
 from semline.stages.figures import curves_figure, gallery
 from semline.stages.paths import Run
 from semline.stages.publish import publish

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from semline.errors import SemlineError
-from semline.files import read_json
+from semline.base.errors import SemlineError
+from semline.base.files import read_json
 from semline.stages import train as train_stage
 from semline.stages.augment import augment
 from semline.stages.evaluate import evaluate

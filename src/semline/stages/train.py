@@ -7,8 +7,8 @@ from pathlib import Path
 
 import lightning
 
+from semline.base.files import read_text, write_json
 from semline.datasets.records import read_records
-from semline.files import read_text, write_json
 from semline.network.allocator import reuse_freed_memory
 from semline.network.weights import save_network
 from semline.stages.paths import Run, run_stage

@@ -17,9 +17,9 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from semline.base.errors import SemlineError
+from semline.base.files import read_text, write_text
 from semline.boundaries.settings import METHODS
-from semline.errors import SemlineError
-from semline.files import read_text, write_text
 from semline.training.schema import Config, TrainingConfig
 
 Schema = TypeVar("Schema", bound=TrainingConfig)

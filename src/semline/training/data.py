@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from torch.utils.data import Dataset
 
+from semline.base.arrays import Array
 from semline.datasets.records import Record
-from semline.geometry.lines import Array
 from semline.images.reading import read_picture
 from semline.training.grid_targets import grid_targets
 from semline.training.line_pool import sample_pool, soft_classes

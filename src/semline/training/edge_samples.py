@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from torch.utils.data import Dataset
 
+from semline.base.arrays import Array
 from semline.boundaries.edges import pad_to_stride
 from semline.datasets.segmentations import Segmented, outlines
-from semline.geometry.lines import Array
 from semline.images.reading import read_picture
 from semline.training.schema import BoundaryConfig
 

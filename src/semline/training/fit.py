@@ -11,8 +11,8 @@ import lightning
 import torch
 from lightning.pytorch.callbacks import ModelCheckpoint, TQDMProgressBar
 
-from semline.errors import SemlineError
-from semline.files import read_json, write_json
+from semline.base.errors import SemlineError
+from semline.base.files import read_json, write_json
 from semline.training.schema import HardwareConfig, TrainingConfig
 from semline.training.tracking import TrackedRun, current_commit
 

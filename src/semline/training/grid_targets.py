@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.geometry.grid import steps_to
-from semline.geometry.lines import Array
 from semline.network.gridnet import PEAK_WIDTH, ROLL_RANGE
 from semline.network.spec import HeadSpec
 from semline.training.views import View

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.geometry.candidates import candidate_lines, end_distance, slide_ends
-from semline.geometry.lines import Array, crosses_frame, mirror, runs_backwards, swap_ends
+from semline.geometry.lines import crosses_frame, mirror, runs_backwards, swap_ends
 from semline.training.schema import SamplingConfig
 
 POSITIVE, NEAR_MISS, NEGATIVE = range(3)

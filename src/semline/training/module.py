@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
+from semline.base.errors import SemlineError
 from semline.datasets.records import Record
 from semline.detection.decoding import decode
-from semline.errors import SemlineError
 from semline.metrics.torch_metrics import LineScores
 from semline.network.gridnet import GridNet
 from semline.network.precision import autocast

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighting
-from semline.model_header import Decoding
+from semline.model_files.header import Decoding
 from semline.network.spec import BackboneSpec, HeadSpec, NetworkSpec, PoolingSpec
 
 

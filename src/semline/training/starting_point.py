@@ -2,8 +2,8 @@
 
 from timm.layers import resample_abs_pos_embed
 
-from semline.errors import SemlineError
-from semline.model_files import WEIGHTS_FILE, locate_model
+from semline.base.errors import SemlineError
+from semline.model_files.locating import WEIGHTS_FILE, locate_model
 from semline.network.gridnet import GridNet
 from semline.network.onnx_weights import load_exported_network
 from semline.network.weights import Network, build_network, load_network

@@ -7,9 +7,10 @@ import albumentations
 import numpy as np
 from albumentations.augmentations.pixel.functional import image_compression
 
+from semline.base.arrays import Array
 from semline.datasets.records import Record
 from semline.geometry.crops import Crop, extent, largest_crop
-from semline.geometry.lines import Array, angles, crosses_frame, mirror, to_frame, transform
+from semline.geometry.lines import angles, crosses_frame, mirror, to_frame, transform
 from semline.images.reading import read_picture
 from semline.images.warping import warp
 from semline.training.schema import AugmentConfig

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from semline.errors import SemlineError, exit_on_error
-from semline.files import read_text
+from semline.base.errors import SemlineError, exit_on_error
+from semline.base.files import read_text
 from semline.stages.boundaries.paths import config_file
 from semline.stages.configure import variant_overrides
 from semline.training.config import compose_typed, save_config

@@ -3,8 +3,8 @@
 import sys
 import uuid
 
-from semline.errors import exit_on_error
-from semline.files import read_json, write_json
+from semline.base.errors import exit_on_error
+from semline.base.files import read_json, write_json
 from semline.metrics.boundaries import recall_and_precision
 from semline.metrics.boundary_evaluation import count_maps, pair_maps, summarise_boundaries
 from semline.stages.boundaries.paths import (

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from semline.base.errors import exit_on_error
 from semline.boundaries.fitting import fit_model
 from semline.boundaries.wordnet import WordNet
-from semline.errors import exit_on_error
 from semline.stages.boundaries.paths import EDGE_NETWORK, MODEL, WORDNET, config_of, splits_of
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from semline.base.errors import exit_on_error
+from semline.base.files import write_bytes
+from semline.base.parallel import default_threads, ordered_map
 from semline.boundaries.detector import BoundaryDetector
 from semline.boundaries.model import BoundaryModel
-from semline.errors import exit_on_error
-from semline.files import write_bytes
-from semline.parallel import default_threads, ordered_map
 from semline.stages.boundaries.paths import MODEL, SCORED_SPLITS, WORK, config_of, splits_of
 
 

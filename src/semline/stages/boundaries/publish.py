@@ -1,7 +1,7 @@
 """Put saved boundary scores into MLflow. As a program, do so for every variant that it lacks."""
 
-from semline.errors import exit_on_error
-from semline.files import read_json
+from semline.base.errors import exit_on_error
+from semline.base.files import read_json
 from semline.stages.boundaries.paths import RESULTS, TRAINING, config_of, scored_variants
 from semline.training.config import flatten
 from semline.training.tracking import TrackedRun

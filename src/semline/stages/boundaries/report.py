@@ -5,12 +5,12 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from semline.base.errors import SemlineError, exit_on_error
+from semline.base.files import read_json, write_bytes, write_text
+from semline.base.pages import render
 from semline.boundaries.figure import cooccurrence_figure
 from semline.boundaries.model import BoundaryModel
-from semline.errors import SemlineError, exit_on_error
-from semline.files import read_json, write_bytes, write_text
 from semline.images.drawing import data_uri
-from semline.pages import render
 from semline.stages.boundaries.paths import MODEL, RESULTS, config_of, scored_variants
 from semline.stages.figures import figure_png
 

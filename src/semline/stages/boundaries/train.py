@@ -5,8 +5,8 @@ import shutil
 
 import lightning
 
-from semline.errors import exit_on_error
-from semline.files import write_bytes, write_json
+from semline.base.errors import exit_on_error
+from semline.base.files import write_bytes, write_json
 from semline.network.allocator import reuse_freed_memory
 from semline.network.edge_export import export_edge_network
 from semline.network.edgenet import EdgeNet

@@ -1,9 +1,9 @@
 """Put WordNet's nouns in `data/wordnet`: from SEMLINE_DATA, the system, or a download."""
 
+from semline.base.errors import exit_on_error
+from semline.base.files import write_bytes
 from semline.boundaries.wordnet import WordNet
 from semline.datasets.wordnet_files import NOUN_FILES, find_wordnet
-from semline.errors import exit_on_error
-from semline.files import write_bytes
 from semline.stages.boundaries.paths import WORDNET
 from semline.stages.fetch import local_copy
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import onnxruntime
 
-from semline.errors import SemlineError
+from semline.base.errors import SemlineError
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from semline.errors import SemlineError
-from semline.model_files import check_format
+from semline.base.errors import SemlineError
+from semline.model_files.locating import check_format
 
 FORMAT_VERSION = 1
 _KEY = "semline"

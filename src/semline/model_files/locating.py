@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from semline.errors import SemlineError
+from semline.base.errors import SemlineError
 
-SHIPPED = Path(__file__).parent / "models"
+SHIPPED = Path(__file__).parents[1] / "models"
 WEIGHTS_FILE, EXPORTED_FILE = "model.safetensors", "model.onnx"
 
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semline.applications.horizon import horizon_confidence, rolls_from
-from semline.applications.straight_edge import find_straight_edge
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
-from semline.errors import SemlineError
-from semline.geometry.lines import Array, scale
+from semline.geometry.lines import scale
+from semline.levelling.horizon import horizon_confidence, rolls_from
+from semline.levelling.straight_edge import find_straight_edge
 
 WORKING_SIDE = 700  # pixels; what an eighth-scale decode of a 24-megapixel JPEG still covers
 RULES = ("careful", "primary")

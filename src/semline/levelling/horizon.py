@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
-from semline.geometry.lines import Array
 from semline.images.reading import Source
 
 _SAME_ROLL = 2.5  # degrees

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from semline.errors import SemlineError
+from semline.base.errors import SemlineError
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")

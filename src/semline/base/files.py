@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from semline.errors import SemlineError, cause_of
+from semline.base.errors import SemlineError, cause_of
 
 
 @contextmanager

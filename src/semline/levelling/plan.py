@@ -1,27 +1,23 @@
 """Section 5.2: turn a photo level, and crop it so that no corner is blank."""
 
 import os
-import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
 from PIL import Image
 
-from semline.applications.tilt import WORKING_SIDE, Tilt, judge_tilt
+from semline.base.arrays import Array
+from semline.base.errors import SemlineError
 from semline.detection.detector import Detector
-from semline.errors import SemlineError
-from semline.files import replacing, write_bytes
 from semline.geometry.crops import Crop, golden_crop, largest_crop
-from semline.geometry.lines import Array
 from semline.images.drawing import to_jpeg
-from semline.images.originals import encode, has_several_frames, read_original
+from semline.images.originals import has_several_frames
 from semline.images.reading import Picture, Source, read_picture
 from semline.images.warping import warp
+from semline.levelling.tilt import WORKING_SIDE, Tilt, judge_tilt
 
 CROPS = ("largest", "golden")
-HEIF_SUFFIXES = (".heic", ".heif", ".hif")
 
 
 @dataclass(frozen=True)
@@ -84,19 +80,3 @@ def plan_level(
     if tilt.angle and isinstance(image, str | os.PathLike) and has_several_frames(Path(image)):
         tilt = Tilt(0, "has several frames, which levelling would lose", tilt.line)
     return Levelling(picture, tilt, crop)
-
-
-def save_levelled(source: Path, plan: Levelling, output: Path) -> None:
-    """Write the photo at full resolution in its own format, or copy it if it is left alone."""
-    if output.exists() and output.samefile(source):
-        raise SemlineError(f"{output}: is the original, which is never overwritten")
-    if plan.levelled:
-        try:
-            original = read_original(source)
-            original = replace(original, pixels=plan.apply(original.pixels))  # frees the old ones
-            write_bytes(output, encode(original, source))
-        except (MemoryError, cv2.error) as error:  # OpenCV's is how it runs out of memory
-            raise SemlineError(f"{source}: too large to level with the memory at hand") from error
-    else:
-        with replacing(output) as scratch:
-            shutil.copyfile(source, scratch)

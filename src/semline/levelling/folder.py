@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from semline.applications.level import HEIF_SUFFIXES, Levelling, plan_level, save_levelled
+from semline.base.errors import SemlineError, attempt
+from semline.base.files import read_json, write_json, write_text
+from semline.base.pages import render
+from semline.base.parallel import ordered_map
 from semline.datasets.spreadsheet import parse_decimal, read_sheet
 from semline.detection.detector import Detector
-from semline.errors import SemlineError, attempt
-from semline.files import read_json, write_json, write_text
 from semline.images.drawing import data_uri, draw_lines, to_jpeg
 from semline.images.listing import Photo, list_photos
 from semline.images.outputs import STATE_FOLDER, assign_outputs, identity_of
-from semline.pages import render
-from semline.parallel import ordered_map
+from semline.levelling.plan import Levelling, plan_level
+from semline.levelling.saving import HEIF_SUFFIXES, save_levelled
 
 _THUMBNAIL = (360, 270)
 _PHOTOS_A_PAGE = 300

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from semline.base.arrays import Array
 from semline.geometry.crops import Crop
-from semline.geometry.lines import Array, angles
+from semline.geometry.lines import angles
 from semline.images.warping import warp
 
 _PIECES = 48  # along the line

@@ -1,0 +1,7 @@
+"""The one array type. Docstrings give the shapes."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]

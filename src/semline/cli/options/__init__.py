@@ -1,0 +1,1 @@
+"""The commands' options, apart from their code, so that help appears at once."""

@@ -1,0 +1,36 @@
+"""The options of the commands that work on data sets and predictions."""
+
+from pathlib import Path
+from typing import Any
+
+from semline.cli.options.common import add_command
+
+
+def add_commands(commands: Any) -> None:
+    evaluate = commands.add_parser("evaluate", help="score predictions against a data set")
+    tasks = evaluate.add_subparsers(required=True, metavar="TASK")
+    for task, summary in (
+        ("lines", "AUC, HIoU and EA, with intervals"),
+        ("horizon", "horizon AUC"),
+    ):
+        parser = add_command(tasks, task, f"data.evaluate_{task}", summary)
+        parser.add_argument("predictions", type=Path, help="a JSON Lines file")
+        parser.add_argument("--data", type=Path, metavar="DIR", required=True)
+        parser.add_argument("--split", default="test")
+        if task == "horizon":
+            parser.add_argument(
+                "--images", default="*", help="score only names that match, as 'b*'"
+            )
+    maps = add_command(tasks, "boundaries", "boundaries.evaluate", "the Berkeley ODS, OIS and AP")
+    maps.add_argument("maps", type=Path, metavar="MAPS", help="a folder of STEM.png")
+    maps.add_argument("--data", type=Path, metavar="DIR", required=True)
+    maps.add_argument("--split", default="test")
+    maps.add_argument("--thresholds", type=int, default=99, metavar="N")
+    check = add_command(commands, "check", "data.check", "check a data set's images and labels")
+    check.add_argument("data", type=Path, metavar="DIR")
+    check.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the labels")
+    labelme = add_command(
+        commands, "to-labelme", "data.to_labelme", "copy predictions for correcting"
+    )
+    labelme.add_argument("predictions", type=Path, help="the rows of semline detect")
+    labelme.add_argument("--out", type=Path, metavar="DIR", required=True)

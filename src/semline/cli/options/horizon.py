@@ -1,0 +1,13 @@
+"""The options of `semline horizon`."""
+
+from pathlib import Path
+from typing import Any
+
+from semline.cli.options.common import add_detector_command
+
+
+def add_commands(commands: Any) -> None:
+    horizon = add_detector_command(
+        commands, "horizon", "horizon.horizon", "find each photo's visible horizon and its angle"
+    )
+    horizon.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the lines")

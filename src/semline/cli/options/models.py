@@ -1,0 +1,22 @@
+"""The options of the commands that make models."""
+
+from pathlib import Path
+from typing import Any
+
+from semline.cli.options.common import add_command
+
+
+def add_commands(commands: Any) -> None:
+    train = add_command(commands, "train", "models.train", "train, track and score a model")
+    train.add_argument("overrides", nargs="*", metavar="OVERRIDE", help="such as backbone=resnet18")
+    train.add_argument("-m", "--multirun", action="store_true", help="sweep: backbone=a,b")
+    train.add_argument("--data", type=Path, metavar="DIR", help="your own data set")
+    train.add_argument("--name", help="the run's folder in runs/")
+    export = add_command(
+        commands, "export", "models.export", "turn a trained run into an ONNX model"
+    )
+    export.add_argument("run", help="a run's folder, or its weights")
+    export.add_argument("--out", type=Path, metavar="FILE", required=True)
+    export.add_argument(
+        "--int8", action="store_true", help="smaller and faster, and nearly the same"
+    )

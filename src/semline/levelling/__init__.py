@@ -1,0 +1,1 @@
+"""Which way is down in a photo, and turning it level."""

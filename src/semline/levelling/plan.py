@@ -1,10 +1,11 @@
 """Section 5.2: turn a photo level, and crop it so that no corner is blank."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from semline.base.arrays import Array
@@ -18,6 +19,7 @@ from semline.images.warping import warp
 from semline.levelling.tilt import WORKING_SIDE, Tilt, judge_tilt
 
 CROPS = ("largest", "golden")
+ESTIMATOR_VERSION = "1"  # changes whenever the same photo may get another decision
 
 
 @dataclass(frozen=True)
@@ -32,21 +34,38 @@ class Levelling:
     def levelled(self) -> bool:
         return self.tilt.angle != 0
 
-    def to_row(self) -> dict[str, Any]:
-        return {"levelled": self.levelled, "angle": self.tilt.angle, "reason": self.tilt.reason}
+    @property
+    def unsure(self) -> bool:
+        """Whether a person should look: the decision could well have gone the other way."""
+        return self.tilt.unsure
 
-    def apply(self, pixels: Array) -> Array:
-        """Turn and crop the photo's upright pixels, at any resolution, keeping their scale."""
+    def to_row(self) -> dict[str, Any]:
+        return {
+            "levelled": self.levelled,
+            "angle": self.tilt.angle,
+            "suggested": self.tilt.suggested,
+            "reason": self.tilt.reason,
+        }
+
+    def warp(self, width: int, height: int) -> tuple[Array, int, int]:
+        """For the upright photo at this size: the 3x3 matrix from the result's continuous pixels
+        to the photo's, and the result's columns and rows."""
         if not self.levelled:
-            return pixels
-        height, width = pixels.shape[:2]
+            return np.eye(3), width, height
         crop = largest_crop(width, height, self.tilt.angle, width / height)
         if self.crop == "golden" and self.tilt.line is not None:
             middle = (self.tilt.line[:2] + self.tilt.line[2:]) / 2 * [width, height]
             crop = golden_crop(width, height, self.tilt.angle, middle)
         columns, rows = max(1, int(crop.width)), max(1, int(crop.height))
         crop = Crop(crop.centre_x, crop.centre_y, columns, rows, crop.angle)
-        return warp(pixels, crop.to_picture(), columns, rows)
+        return crop.to_picture() / [columns, rows, 1], columns, rows
+
+    def apply(self, pixels: Array) -> Array:
+        """Turn and crop the photo's upright pixels, at any resolution, keeping their scale."""
+        if not self.levelled:
+            return pixels
+        matrix, columns, rows = self.warp(pixels.shape[1], pixels.shape[0])
+        return warp(pixels, matrix * [columns, rows, 1], columns, rows)
 
     def preview(self) -> Image.Image:
         return Image.fromarray(self.apply(self.picture.pixels))
@@ -62,12 +81,14 @@ def plan_level(
     crop: str = "largest",
     rule: str = "careful",
     angle: float | None = None,
+    upright: bool = False,
 ) -> Levelling:
     """Decide how to level a photo, and write nothing.
 
     crop: "largest", or "golden" to put the horizon on a golden section.
     rule: "careful", or "primary" to turn by the primary line whatever it is, as the paper does.
     angle: the tilt to remove, in place of the measured one. 0 leaves the photo alone.
+    upright: also make converging verticals parallel, where the photo shows them.
     """
     if crop not in CROPS:
         raise SemlineError(f"crop: {crop!r} is not one of {', '.join(CROPS)}")
@@ -76,7 +97,9 @@ def plan_level(
     picture = read_picture(image, WORKING_SIDE)
     tilt = judge_tilt(picture.pixels, detector or Detector(), rule)
     if angle is not None:
-        tilt = Tilt(angle, "your own angle", tilt.line)
+        tilt = replace(tilt, angle=angle, reason="your own angle", unsure=False)
     if tilt.angle and isinstance(image, str | os.PathLike) and has_several_frames(Path(image)):
-        tilt = Tilt(0, "has several frames, which levelling would lose", tilt.line)
+        tilt = replace(tilt, angle=0, reason="has several frames, which levelling would lose")
+    if upright:
+        raise SemlineError("upright: this estimator does not measure converging verticals")
     return Levelling(picture, tilt, crop)

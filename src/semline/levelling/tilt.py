@@ -30,6 +30,8 @@ class Tilt:
     angle: float  # the tilt to remove, or 0 to leave the photo alone
     reason: str
     line: Array | None = None  # the line that decided, in the unit square
+    suggested: float | None = None  # the best estimate, applied or not
+    unsure: bool = False
 
 
 def _chance_of_roll(result: Result, angle: float) -> float:
@@ -50,9 +52,8 @@ def judge_tilt(pixels: Array, detector: Detector, rule: str) -> Tilt:
     if result.primary is None:
         return Tilt(0, "no line found")
     if rule == "primary":
-        return Tilt(
-            round(result.primary.angle, 2), "the primary line", _unit(result, result.primary)
-        )
+        angle = round(result.primary.angle, 2)
+        return Tilt(angle, "the primary line", _unit(result, result.primary), angle)
     flat = [line for line in result.lines if abs(line.angle) <= _STEEPEST]
     if not flat:
         return Tilt(0, "every line is too steep to be a tilted horizon")
@@ -61,11 +62,13 @@ def judge_tilt(pixels: Array, detector: Detector, rule: str) -> Tilt:
     edge, shown = find_straight_edge(pixels, line.ends), _unit(result, line)
     angle = round(edge.angle if edge.support >= _USABLE_EDGE else line.angle, 2)
     if abs(angle) < _NEGLIGIBLE:
-        return Tilt(0, "already level", shown)
+        return Tilt(0, "already level", shown, angle)
     if result.roll is None or abs(angle) < _SLIGHT:
         # The scene cannot confirm this, so only an edge like the sea's is trusted.
         if edge.support < _CLEAN_EDGE or horizon_confidence(result, line) < _LIKELY_LEVEL:
-            return Tilt(0, f"the line at {angle:.1f} degrees is not clearly a horizon", shown)
+            reason = f"the line at {angle:.1f} degrees is not clearly a horizon"
+            return Tilt(0, reason, shown, angle, unsure=True)
     elif line.score * _chance_of_roll(result, angle) < _LIKELY_ROLLED:
-        return Tilt(0, f"the line at {angle:.1f} degrees looks like a real slope", shown)
-    return Tilt(angle, "the horizon is tilted", shown)
+        reason = f"the line at {angle:.1f} degrees looks like a real slope"
+        return Tilt(0, reason, shown, angle, unsure=True)
+    return Tilt(angle, "the horizon is tilted", shown, angle)

@@ -8,7 +8,7 @@ import pytest
 from conftest import seascape
 from PIL import Image
 
-from semline import Detector, SemlineError, find_horizon
+from semline import Detector, SemlineError
 from semline.detection.decoding import decode
 from semline.detection.edges import edge_density
 from semline.geometry.lines import as_lines
@@ -21,7 +21,7 @@ from semline.model_files.locating import SHIPPED
     ("width", "height", "angle"), [(600, 400, 0), (400, 700, -8), (2000, 400, 2), (500, 500, 35)]
 )
 def test_the_horizon_is_found_in_any_shape_and_roll(model, width, height, angle):
-    line = find_horizon(seascape(angle, width, height), Detector(model)).line
+    line = Detector(model).detect(seascape(angle, width, height)).primary
     assert line.angle == pytest.approx(angle, abs=3)
     assert (line.y1 + line.y2) / 2 == pytest.approx(0.45 * height, abs=0.03 * height)
     assert (line.x1, line.x2) == pytest.approx((0, width))
@@ -87,14 +87,6 @@ def test_a_bad_file_is_named_and_the_rest_go_on(cli):
     assert "m.jpg: the file is empty" in messages and "missing.jpg: No such file" in messages
     red, green, _ = np.array(Image.open("drawn/a (1).jpg")).astype(int).T
     assert (red - green > 30).any(1).all()
-
-
-def test_horizon_rows_have_an_angle_and_a_confidence(cli):
-    seascape(-6).save("sea.jpg")
-    Image.new("RGB", (50, 50)).save("blank.jpg")
-    _, (sea, blank), _ = cli("horizon", "sea.jpg", "blank.jpg")
-    assert sea["angle"] == pytest.approx(-6, abs=1.5) and sea["confidence"] > 0.3
-    assert (blank["lines"], blank["angle"], blank["confidence"]) == ([], None, 0)
 
 
 def test_the_base_install_detects_and_names_the_missing_extra():

@@ -111,3 +111,12 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(failure, tmp_path):
         scratch.write_text("half")
         raise failure
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("result", "result")]
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "tif"])
+def test_the_focal_length_comes_with_the_picture(suffix):
+    exif = Image.Exif()
+    exif[0x8769] = {0xA405: 26}
+    Image.new("RGB", (9, 9)).save(f"wide.{suffix}", exif=exif.tobytes())
+    assert read_picture(f"wide.{suffix}", 8).focal_35mm == 26
+    assert read_picture(np.zeros((9, 9), np.uint8), 8).focal_35mm is None

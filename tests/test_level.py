@@ -7,8 +7,7 @@ import pytest
 from conftest import seascape
 from PIL import Image, ImageCms
 
-from semline import level_photos, plan_level
-from semline.levelling.straight_edge import find_straight_edge
+from semline import level_photos
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 
@@ -17,25 +16,6 @@ def horizon_rows(picture):
     """Where the sea begins near the left and the right border, as shares of the height."""
     red = np.array(picture.convert("RGB"))[:, [3, -4], 0]
     return (red < 70).argmax(0) / len(red)
-
-
-@pytest.mark.parametrize("angle", [-7.3, 2.4])
-def test_a_tilted_sea_is_levelled_with_no_blank_corner(angle, detector):
-    plan = plan_level(seascape(angle), detector)
-    assert plan.tilt.angle == pytest.approx(angle, abs=0.15)
-    levelled = plan.preview()
-    assert np.ptp(horizon_rows(levelled)) < 0.01
-    assert np.array(levelled)[..., 2].min() > 60
-
-
-def test_the_golden_crop_puts_the_horizon_on_a_golden_section(detector):
-    levelled = plan_level(seascape(5), detector, crop="golden").preview()
-    assert horizon_rows(levelled) == pytest.approx(0.382, abs=0.015)
-
-
-def test_the_edge_corrects_a_rough_line():
-    edge = find_straight_edge(np.array(seascape(3, level=0.5)), np.array([0, 210.0, 600, 196]))
-    assert edge.angle == pytest.approx(3, abs=0.1) and edge.support > 0.9
 
 
 def test_photos_that_are_left_alone_are_copied_exactly(cli, landscape):

@@ -42,6 +42,7 @@ class Picture:
     pixels: Array
     width: int
     height: int
+    focal_35mm: float | None = None  # the lens's length in mm, were the frame's diagonal 43.3 mm
 
 
 def _from_array(pixels: Array) -> Image.Image:
@@ -86,6 +87,12 @@ def orientation_of(image: Image.Image) -> int:
     return int(image.getexif().get(ExifTags.Base.Orientation) or 1)
 
 
+def _focal_35mm(image: Image.Image) -> float | None:
+    tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    focal = tags.get(ExifTags.Base.FocalLengthIn35mmFilm)
+    return float(focal) if isinstance(focal, int) and focal > 0 else None
+
+
 def uprighting(orientation: int) -> tuple[bool, bool, bool]:
     return _UPRIGHTING.get(orientation, (False, False, False))
 
@@ -127,7 +134,7 @@ def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
-    orientation = orientation_of(image)
+    focal, orientation = _focal_35mm(image), orientation_of(image)
     width, height = image.size
     shrink = min(1, side / max(width, height))
     size = (
@@ -141,7 +148,7 @@ def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
     pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
     if uprighting(orientation)[0]:
         width, height = height, width
-    return Picture(_upright(pixels, orientation), width, height)
+    return Picture(_upright(pixels, orientation), width, height, focal)
 
 
 def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:

@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import seascape
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from semline import Detector, SemlineError
 from semline.detection.decoding import decode
@@ -61,6 +62,49 @@ def test_the_threshold_trades_lines_for_certainty(landscape):
 def test_many_photos_are_detected_lazily_and_in_order(detector):
     results = detector.detect_many(seascape(0, width, 60) for width in itertools.count(80))
     assert [result.width for result in itertools.islice(results, 6)] == list(range(80, 86))
+
+
+def test_each_frame_is_read_before_its_generator_moves_on(detector):
+    frames = [seascape(angle, 150, 100) for angle in range(-12, 13, 4)]
+    frames[0].save("film.tif", save_all=True, append_images=frames[1:])
+    expected = [detector.detect(frame).lines for frame in frames]
+
+    def reusing(buffer):
+        for frame in frames:
+            buffer[:] = frame
+            yield buffer
+
+    def closing():
+        for frame in frames:
+            frame.save("frame.png")
+            with Image.open("frame.png") as image:
+                yield image
+
+    film = ImageSequence.Iterator(Image.open("film.tif"))
+    for images in (reusing(np.array(frames[0])), closing(), film, np.stack(frames)):
+        assert [result.lines for result in detector.detect_many(images)] == expected
+
+
+def test_one_image_or_path_is_one(detector):
+    seascape(4).save("sea.png")
+    for image in ("sea.png", seascape(4), np.array(seascape(4)), np.array(seascape(4))[..., 0]):
+        assert [result.width for result in detector.detect_many(image)] == [600]
+
+
+def test_a_pickled_detector_keeps_its_settings(landscape):
+    detector = Detector(threshold=0.02, threads=1)
+    copy = pickle.loads(pickle.dumps(detector))
+    assert copy.threads == 1 and copy.detect(landscape) == detector.detect(landscape)
+
+
+def test_every_public_name_is_there_on_the_base_install():
+    script = (
+        "import sys; sys.modules.update(dict.fromkeys(['torch', 'hydra', 'onnx']));"
+        "import semline; from semline import *;"
+        "assert 'train' in dir(semline) and not hasattr(semline, 'nothing'); train([])"
+    )
+    message = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert "SemlineError: semline.train needs" in message
 
 
 def test_of_two_duplicates_slnet_keeps_the_one_on_an_edge():

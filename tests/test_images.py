@@ -1,3 +1,4 @@
+import os
 import struct
 import zlib
 from pathlib import Path
@@ -9,7 +10,6 @@ from PIL import Image, ImageOps
 from semline import SemlineError
 from semline.base.files import replacing
 from semline.images.listing import list_photos
-from semline.images.outputs import assign_outputs
 from semline.images.reading import picture_size, read_picture
 
 
@@ -88,20 +88,29 @@ def test_a_folder_lists_only_its_photos():
     ]
 
 
-def test_outputs_replace_only_the_same_photos_earlier_output():
-    touch("a/x.jpg", "a/X.png", "b/x.jpg", "a/y.jpg", "out/y.png")
+def test_links_are_followed_and_what_cannot_be_searched_is_named(monkeypatch):
+    touch("in/a.jpg", "in/locked/b.jpg", "elsewhere/c.jpg")
+    for name, target in {"linked": "../elsewhere", "up": "..", "loop": "loop"}.items():
+        Path("in", name).symlink_to(target)
+    os.mkfifo("in/pipe.jpg")
+    scandir = os.scandir
 
-    def names(*paths):
-        return [
-            Path(s).name
-            for s in assign_outputs(Path("out"), list_photos(paths), "test", lambda _: [".png"])
-        ]
+    def refusing(path):  # as root, no mode would keep us out
+        if Path(path).name == "locked":
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
 
-    assert names("a") == ["X", "x-2", "y-2"]
-    assert names("b") == ["x-3"]
-    assert names("a/x.jpg") == ["x-2"]
-    with pytest.raises(SemlineError, match="holds the original"):
-        names("out")
+    monkeypatch.setattr(os, "scandir", refusing)
+    photos = list_photos("in")
+    assert [p.relative for p in photos if not p.problem] == ["a.jpg", "linked/c.jpg"]
+    assert {p.path for p in photos if p.problem} == {"in/locked", "in/loop", "in/pipe.jpg", "in/up"}
+
+
+def test_a_truncated_pil_image_is_refused_like_a_file(landscape):
+    landscape.save("whole.jpg")
+    Path("cut.jpg").write_bytes(Path("whole.jpg").read_bytes()[:9000])
+    with Image.open("cut.jpg") as image, pytest.raises(SemlineError, match=r"cut.jpg: .*truncated"):
+        read_picture(image, 32)
 
 
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])

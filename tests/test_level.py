@@ -1,13 +1,16 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 from conftest import seascape
+from libraries import contents, put
 from PIL import Image, ImageCms
 
-from semline import level_photos
+from semline import SemlineError, level_photos, levelling
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 
@@ -60,35 +63,14 @@ def test_every_sample_format_is_levelled(cli, shared):
     assert len({row["output"] for row in rows}) == len(rows) > 40
 
 
-def test_an_animation_is_not_cut_to_one_frame(cli):
-    seascape(5).save("film.gif", save_all=True, append_images=[seascape(6)])
-    _, (row,), _ = cli("level", "film.gif", "--out", "out", "--angle", "5")
-    assert not row["levelled"] and "frames" in row["reason"]
-
-
 def test_a_dry_run_decides_the_same_and_names_stay_text(cli):
     seascape(6).save("<b onload=x>.jpg")
     _, (planned,), _ = cli("level", ".", "--out", "out", "--dry-run")
-    assert not list(Path("out").glob("*.jpg"))
+    assert not list(Path("out").rglob("*.jpg"))
     sheet = Path("out/contact-sheet.html").read_text()
-    assert "&lt;b onload" in sheet and "<b onload" not in sheet and planned["reason"] in sheet
+    assert "&lt;b onload" in sheet and "<b onload" not in sheet
     _, (done,), _ = cli("level", ".", "--out", "out")
     assert done["levelled"] and planned == done | {"output": None}
-
-
-def test_an_interrupted_folder_resumes_and_a_new_angle_redoes_only_its_photo(detector):
-    Path("in").mkdir()
-    for number in range(9):
-        seascape(5, 150, 100).save(f"in/{number}.jpg")
-    first = level_photos(["in"], "out", detector)
-    next(first)
-    first.close()
-    os.utime("out/0.jpg", (1, 1))
-    assert len(list(level_photos(["in"], "out", detector))) == 9
-    os.utime("out/1.jpg", (1, 1))
-    rows = list(level_photos(["in"], "out", detector, angles={"1.jpg": -2}))
-    assert rows[1]["angle"] == -2
-    assert [Path(f"out/{number}.jpg").stat().st_mtime == 1 for number in (0, 1)] == [True, False]
 
 
 def test_own_angles_come_from_a_spreadsheet(cli):
@@ -99,8 +81,76 @@ def test_own_angles_come_from_a_spreadsheet(cli):
     assert "b.jpg" in cli("level", "a.jpg", "--out", "out", "--angles", "angles.csv")[2]
 
 
-def test_the_originals_folder_is_refused_as_the_output(cli):
-    seascape(5).save("a.jpg")
-    before = Path("a.jpg").read_bytes()
-    status, _, message = cli("level", "a.jpg", "--out", ".")
-    assert status == 1 and "holds the original" in message and Path("a.jpg").read_bytes() == before
+def angles_of(*arguments, **options):
+    return [row["angle"] for row in level_photos(*arguments, **options)]
+
+
+def test_an_interrupted_folder_resumes_and_a_new_angle_redoes_only_its_photo(detector):
+    for number in range(9):
+        put(f"in/{number}.jpg")
+    first = level_photos("in", "out", detector, angles=3)
+    next(first)
+    first.close()
+    put("out/0.jpg", b"retouched")
+    assert angles_of("in", Path("out").absolute(), detector, angles=3) == [3] * 9
+    before = contents("out")
+    assert angles_of("in", "out", detector, angles={"1.jpg": -2})[:3] == [3, -2, 3]
+    assert {name for name, _ in contents("out").items() - before.items()} == {"1.jpg"}
+    assert before["0.jpg"] == b"retouched" and len(before) == 9
+
+
+def test_own_angles_are_remembered_until_they_are_handed_back(detector):
+    put("in/2023/a.jpg"), put("in/2024/a.jpg")
+    assert angles_of("in", "out", detector, angles={"2023/a.jpg": 2, "in/2024/a.jpg": 3}) == [2, 3]
+    assert angles_of("in", "out", detector, angles=7, dry_run=True) == [7, 7]
+    assert angles_of("in", "out", detector) == [2, 3]
+    assert angles_of("in", "out", detector, angles={"2023/a.jpg": None}) == [0, 3]
+    assert angles_of("in", "out", detector, forget_angles=True) == [0, 0]
+    assert contents("out") == contents("in")
+    for folder, row in (("in/2024", "2023/a.jpg"), ("in", "a.jpg")):
+        with pytest.raises(SemlineError, match=r"names [02] of the photos"):
+            angles_of(folder, "out", detector, angles={row: 2})
+
+
+def test_a_rerun_loads_no_image_library_until_the_estimator_changes(cli, monkeypatch):
+    put("in/a.jpg")
+    first = cli("level", "in", "--out", "out")[1]
+    bare = "import runpy, sys; sys.modules['numpy'] = None; runpy.run_module('semline')"
+    rerun = subprocess.run([sys.executable, "-c", bare, "level", "in", "--out", "out"])
+    assert rerun.returncode == 0
+    monkeypatch.setattr("semline.levelling.saving.plan_level", lambda *_, **__: 1 / 0)
+    assert cli("level", "in", "--out", "out")[1] == first
+    monkeypatch.setattr(levelling, "ESTIMATOR_VERSION", "next")
+    assert cli("level", "in", "--out", "out")[0] == 1
+
+
+def test_companions_dates_and_modes_go_with_their_photo(cli):
+    others = ["a.CR2", "a.xmp", "a.jpg.json", "a.MOV", "b.NEF", "b.NEF.xmp", "notes.txt", "c.mp4"]
+    for name in others:
+        put(f"in/{name}", name.encode())
+    put("in/a.jpg").chmod(0o440), put("in/cut.jpg", b"\xff\xd8"), put("out/a.jpg", b"theirs")
+    os.utime("in/a.jpg", (10**9, 10**9))
+    status, (photo, raw), messages = cli("level", "in", "--out", "out", "--angle", "3")
+    assert status == 1 and "cut.jpg" in messages and "2 other files passed over" in messages
+    assert photo["levelled"] and len(photo["companions"]) == 4 and "RAW" in raw["reason"]
+    expected = {name.replace("a.", "a-2."): name.encode() for name in others[:6]}
+    assert (
+        contents("out").items() > (expected | {"cut.jpg": b"\xff\xd8", "a.jpg": b"theirs"}).items()
+    )
+    turned = Path(photo["output"]).stat()
+    assert (turned.st_mtime, turned.st_mode & 0o777) == (10**9, 0o440)
+    put("in/a.xmp", b"rated")
+    Path("in/a.MOV").unlink()
+    assert cli("level", "in/a.jpg", "in/a.xmp", "--out", "out")[0] == 0
+    assert contents("out").items() > (expected | {"a-2.xmp": b"rated"}).items()
+
+
+def test_only_changed_writes_just_the_turned_photos(detector):
+    put("in/a.jpg"), put("in/a.xmp", b"rated"), put("in/b.jpg"), put("in/c.NEF", b"raw")
+
+    def outputs(angles):
+        rows = level_photos("in", "out", detector, angles=angles, only_changed=True)
+        return [row["output"] for row in rows], list(contents("out"))
+
+    assert outputs({"a.jpg": 3, "b.jpg": 0}) == (["out/a.jpg", None, None], ["a.jpg"])
+    assert outputs({"a.jpg": 0}) == ([None] * 3, [])

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, NoReturn, TypeVar
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -40,6 +40,20 @@ def needs_extra(extra: str, what: str) -> Iterator[None]:
         ) from error
 
 
+def deferring_missing_extra(extra: str, what: str, load: Callable[[], Any]) -> Any:
+    """What `load` imports or, on the base install, a function that says what is missing."""
+    try:
+        with needs_extra(extra, what):
+            return load()
+    except SemlineError as error:
+        message = str(error)
+
+    def missing(*_: Any, **__: Any) -> NoReturn:
+        raise SemlineError(message)
+
+    return missing
+
+
 def attempt(work: Callable[[Item], Output]) -> Callable[[Item], Output | SemlineError]:
     """Return the error of a bad file instead of raising it, so that the other files go on."""
 
@@ -48,5 +62,7 @@ def attempt(work: Callable[[Item], Output]) -> Callable[[Item], Output | Semline
             return work(item)
         except SemlineError as error:
             return SemlineError(str(error))  # without its traceback, which holds on to pixels
+        except OSError as error:
+            return SemlineError(f"{error.filename or 'a file'}: {cause_of(error)}")
 
     return attempted

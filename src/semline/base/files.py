@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,14 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, value: Any) -> None:
     write_text(path, json.dumps(value, indent=2) + "\n")
+
+
+def copy_attributes(source: str | Path, target: Path) -> None:
+    """The file's dates, mode and extended attributes, as far as the target's disk has them."""
+    with suppress(PermissionError):
+        shutil.copystat(source, target)
+    if hasattr(os, "chflags"):  # a photo that the camera locked could not be moved into place
+        os.chflags(target, 0)
 
 
 def read_text(path: Path) -> str:

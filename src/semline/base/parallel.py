@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -24,15 +24,28 @@ def thread_count(wanted: int | None) -> int:
     return wanted or default_threads()
 
 
+def _submitted(
+    pool: ThreadPoolExecutor, work: Callable[[Item], Output], items: Iterable[Item]
+) -> Iterator[Future[Output]]:
+    """If `items` fails, its error waits its turn behind the results that came before."""
+    try:
+        for item in items:
+            yield pool.submit(work, item)
+    except Exception as error:
+        failed: Future[Output] = Future()
+        failed.set_exception(error)
+        yield failed
+
+
 def ordered_map(
     work: Callable[[Item], Output], items: Iterable[Item], threads: int
-) -> Iterator[Output]:
+) -> Generator[Output, None, None]:
     """Like `Executor.map`, but it reads only a few items ahead, so memory stays flat."""
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Output]] = deque()
     try:
-        for item in items:
-            pending.append(pool.submit(work, item))
+        for future in _submitted(pool, work, items):
+            pending.append(future)
             if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         while pending:

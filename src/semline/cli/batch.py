@@ -1,35 +1,50 @@
 """Run a command's work on each of the photos that it was given."""
 
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from semline.base.errors import SemlineError, attempt
 from semline.base.parallel import ordered_map
 from semline.cli.output import report
-from semline.images.listing import Photo, list_photos
-from semline.images.outputs import assign_outputs
+from semline.images.listing import IMAGE_SUFFIXES, Photo, list_photos
+from semline.outputs.batch import Row, write_each
+from semline.outputs.folder import refuse_hidden_originals
 
 
-def given_photos(options: Namespace, out: Path | None) -> list[Photo]:
-    if photos := list_photos(options.paths, skip=out):
+def given_photos(
+    options: Namespace, out: Path | None, suffixes: Set[str] = IMAGE_SUFFIXES
+) -> list[Photo]:
+    if out:
+        refuse_hidden_originals(options.paths, out)
+    if photos := list_photos(options.paths, out, suffixes):
         return photos
-    raise SemlineError(f"{', '.join(map(str, options.paths))}: no photos found")
+    kind = "photos" if suffixes == IMAGE_SUFFIXES else f"{' or '.join(suffixes)} files"
+    raise SemlineError(f"{', '.join(map(str, options.paths))}: no {kind} found")
 
 
 def for_each(
     photos: list[Photo],
     out: Path | None,
     suffixes: Sequence[str],
-    work: Callable[[str, str], dict[str, Any]],
+    work: Callable[[str, str], Row],
     threads: int,
     purpose: str,
 ) -> int:
-    """Print `work(photo's path, output's stem)` for each photo. Without `out` the stem is empty."""
-    stems = assign_outputs(out, photos, purpose, lambda _: suffixes) if out else [""] * len(photos)
+    """Print `work(photo's path, stem)` for each photo, and publish its files in `out`.
 
-    def run(index: int) -> dict[str, Any]:
-        return work(photos[index].path, stems[index])
+    The work writes stem + SUFFIX for each of `suffixes`. Without `out` the stem is empty.
+    """
 
-    return report(ordered_map(attempt(run), range(len(photos)), threads), len(photos))
+    def run(index: int, stem: str = "") -> Row:
+        photos[index].check()
+        return work(photos[index].path, stem)
+
+    outcomes = (
+        write_each(photos, out, purpose, suffixes, run, threads)
+        if out
+        else ordered_map(attempt(run), range(len(photos)), threads)
+    )
+    with closing(outcomes):
+        return report(outcomes, len(photos))

@@ -1,6 +1,5 @@
 """The commands that work on photos."""
 
-import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +8,9 @@ from typing import TYPE_CHECKING, Any
 from semline.base.errors import SemlineError
 from semline.base.files import write_bytes, write_text
 from semline.cli.batch import for_each, given_photos
-from semline.cli.output import report
 from semline.detection.detector import Detector
 from semline.detection.results import Result
 from semline.images.drawing import to_jpeg
-from semline.images.listing import list_photos
 
 if TYPE_CHECKING:
     from semline.applications.simplified import Simplified
@@ -46,24 +43,6 @@ def detect(options: Namespace) -> int:
     return for_each(
         given_photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
     )
-
-
-def level(options: Namespace) -> int:
-    from semline.levelling.folder import level_photos, read_angles
-
-    total = len(given_photos(options, options.out))
-    outcomes = level_photos(
-        options.paths,
-        options.out,
-        _detector(options),
-        crop=options.crop,
-        rule=options.rule,
-        angles=read_angles(options.angles) if options.angles else options.angle,
-        dry_run=options.dry_run,
-    )
-    status = report(outcomes, total)
-    print(f"Contact sheet: {options.out / 'contact-sheet.html'}", file=sys.stderr)
-    return status
 
 
 def _write_pictures(simplified: "Simplified", path: str, stem: str) -> dict[str, Any]:
@@ -101,6 +80,5 @@ def decode(options: Namespace) -> int:
     def work(path: str, stem: str) -> dict[str, Any]:
         return _write_pictures(Simplified.load(path), path, stem)
 
-    if not (files := list_photos(options.paths, options.out, suffixes={SUFFIX})):
-        raise SemlineError(f"{', '.join(map(str, options.paths))}: no {SUFFIX} files found")
+    files = given_photos(options, options.out, {SUFFIX})
     return for_each(files, options.out, [".png", ".svg"], work, 1, "decode")

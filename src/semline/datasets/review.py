@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from semline.base.errors import SemlineError, attempt
-from semline.base.files import replacing, write_bytes
+from semline.base.files import write_bytes
 from semline.base.parallel import default_threads, ordered_map
 from semline.datasets import labelme
 from semline.datasets.layouts import check_record, read_splits
@@ -19,8 +19,10 @@ from semline.datasets.records import Record, read_records
 from semline.geometry.lines import crosses_frame
 from semline.images.drawing import draw_lines, to_jpeg
 from semline.images.listing import Photo
-from semline.images.outputs import assign_outputs
-from semline.images.reading import read_picture
+from semline.images.reading import opened, read_picture
+from semline.outputs.batch import Row, write_each
+from semline.outputs.folder import OutputFolder
+from semline.outputs.sources import Known, identify
 
 _DRAWN_SIDE = 1000
 
@@ -33,21 +35,21 @@ def check_data(
     splits = read_splits(root)
     records = [record for split in splits.values() for record in split]
     photos = [Photo(str(root / r.image), r.image.replace("../", "").lstrip("/")) for r in records]
-    stems = (
-        assign_outputs(Path(draw), photos, "labels", lambda _: [".jpg"])
-        if draw
-        else [""] * len(photos)
-    )
 
-    def look_at(job: tuple[Record, str]) -> None:
-        record, stem = job
+    def look_at(index: int, stem: str = "") -> Row:
+        record = records[index]
         check_record(root, record)
         if stem:
             picture = Image.fromarray(read_picture(root / record.image, _DRAWN_SIDE).pixels)
             lines = np.roll(record.unit_lines, -(record.primary or 0), axis=0)
             write_bytes(Path(f"{stem}.jpg"), to_jpeg(draw_lines(picture, lines)))
+        return {}
 
-    outcomes = ordered_map(attempt(look_at), zip(records, stems, strict=True), default_threads())
+    outcomes = (
+        write_each(photos, Path(draw), "labels", [".jpg"], look_at, default_threads())
+        if draw
+        else ordered_map(attempt(look_at), range(len(records)), default_threads())
+    )
     counts = {
         name: {
             "images": len(split),
@@ -59,7 +61,18 @@ def check_data(
         }
         for name, split in splits.items()
     }
-    return counts, [outcome for outcome in outcomes if outcome]
+    return counts, [outcome for outcome in outcomes if isinstance(outcome, SemlineError)]
+
+
+def _copy_for_labelme(photo: Path, copy: Path) -> str:
+    """Returns the copy's suffix. LabelMe opens neither HEIC nor AVIF, so those become JPEGs."""
+    with opened(photo) as image:
+        is_known, side = image.format not in ("HEIF", "AVIF"), max(image.size)
+    if is_known:
+        shutil.copyfile(photo, copy)
+        return photo.suffix
+    copy.write_bytes(to_jpeg(Image.fromarray(read_picture(photo, side).pixels), quality=95))
+    return ".jpg"
 
 
 def export_labelme(
@@ -70,18 +83,30 @@ def export_labelme(
     A label file that is already there may hold corrections, and stays as it is.
     """
     records, beside = read_records(Path(predictions)), Path(predictions).parent
-    paths = [Path(r.image) if Path(r.image).is_file() else beside / r.image for r in records]
+    paths = [Path(r.image) if os.path.lexists(r.image) else beside / r.image for r in records]
     photos = [Photo(str(path), path.name) for path in paths]
-    stems = assign_outputs(Path(out), photos, "labelme", lambda p: [Path(p.path).suffix, ".json"])
 
-    def export(job: tuple[Record, Path, str]) -> dict[str, Any]:
-        record, path, stem = job
-        copy, labels = Path(stem + path.suffix), Path(f"{stem}.json")
-        if is_new := not labels.exists():
-            check_record(Path(), replace(record, image=str(path)))
-            with replacing(copy) as scratch:
-                shutil.copyfile(path, scratch)
-            labelme.write(labels, record, copy)
+    def export(job: tuple[Record, Known | SemlineError]) -> Row:
+        record, source = job
+        if isinstance(source, SemlineError):
+            raise source
+        if entry := folder.entry(source):
+            stem, suffix = folder.path / entry["stem"], entry["suffixes"][0]
+        else:
+            check_record(Path(), replace(record, image=source.photo.path))
+            suffix = _copy_for_labelme(Path(source.photo.path), scratch := folder.scratch())
+        with folder.ledger.locked():  # no other run may take the labels' name meanwhile
+            if not entry:
+                stem = folder.publish(source, {suffix: scratch}, beside=[".json"])
+            labels = Path(f"{stem}.json")
+            if is_new := not os.path.lexists(labels):
+                labelme.write(labels, record, Path(f"{stem}{suffix}"))
         return {"image": record.image, "output": str(labels), "written": is_new}
 
-    return map(attempt(export), zip(records, paths, stems, strict=True))
+    def export_all() -> Iterator[Row | SemlineError]:
+        with folder:
+            jobs = zip(records, identify(folder.ledger, photos), strict=True)
+            yield from map(attempt(export), jobs)
+
+    folder = OutputFolder(Path(out), "labelme", photos)
+    return export_all()

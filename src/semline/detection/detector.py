@@ -3,7 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError, needs_extra
@@ -13,11 +16,17 @@ from semline.detection.onnx_model import OnnxModel
 from semline.detection.results import Line, Result
 from semline.geometry.lines import scale
 from semline.images.listing import list_photos
-from semline.images.reading import Source, read_picture
+from semline.images.reading import Source, read_picture, snapshot
 from semline.model_files.locating import locate_model
 
 if TYPE_CHECKING:
     from semline.detection.torch_model import TorchModel
+
+
+def _is_one(array: Array) -> bool:
+    """Whether it is an image, and not a stack of images or an array of paths."""
+    is_image = array.ndim < 3 or (array.ndim == 3 and array.shape[2] <= 4)
+    return is_image and array.dtype.kind not in "OU"
 
 
 class Detector:
@@ -43,17 +52,25 @@ class Detector:
             raise SemlineError(f"threshold: {threshold} is not between 0 and 1")
         photos_at_once = thread_count(threads)
         self.path = locate_model(model)
+        # A shipped model goes by its name, which means the same on every machine.
+        self._location = model if model in ("default", "accurate") else self.path.absolute()
         self.model: OnnxModel | TorchModel
-        if self.path.suffix == ".safetensors":
+        if self.path.suffix in (".safetensors", ".ckpt"):
             with needs_extra("train", f"{self.path} is not exported, so running it"):
                 from semline.detection import torch_model
             self.model = torch_model.TorchModel(self.path, threads, precision)
         else:
             self.model = OnnxModel(self.path, photos_at_once)
-        self.edge_map = edge_map
+        self.threshold, self.edge_map = threshold, edge_map
+        self._threads, self._precision = threads, precision
         self.decoding = self.model.header.decoding
         if threshold is not None:
             self.decoding = replace(self.decoding, threshold=threshold, primary_threshold=threshold)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A running model cannot be pickled, so the copy opens the file again."""
+        reopen = partial(Detector, self._location, threads=self._threads, precision=self._precision)
+        return reopen, (), {name: value for name, value in vars(self).items() if name != "model"}
 
     @property
     def threads(self) -> int:
@@ -79,8 +96,13 @@ class Detector:
         ]
         return Result(image, picture.width, picture.height, lines, proposals.get("roll"))
 
-    def detect_many(self, images: Iterable[Source] | str | os.PathLike[str]) -> Iterator[Result]:
-        """Results for images, or for the photos in one folder: lazily, and in order."""
+    def detect_many(self, images: Iterable[Source] | Source) -> Iterator[Result]:
+        """Results for images, for one image or for the photos in one folder: lazily, in order."""
         if isinstance(images, str | os.PathLike):
-            images = [photo.path for photo in list_photos([images])]
-        return ordered_map(self.detect, images, self.threads)
+            images = [photo.path for photo in list_photos(images)]
+        elif not isinstance(images, Iterable) or (
+            isinstance(images, np.ndarray) and _is_one(images)
+        ):
+            images = [images]
+        # Images are read on other threads, by when a generator has moved on.
+        return ordered_map(self.detect, map(snapshot, images), self.threads)

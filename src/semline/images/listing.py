@@ -1,12 +1,15 @@
 """Turn the files and folders that a user names into a list of photos."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import TypeAlias
 
 from semline.base.errors import SemlineError, cause_of
 
+Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 IMAGE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg"}
     | {".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
@@ -17,37 +20,94 @@ IMAGE_SUFFIXES = frozenset(
 class Photo:
     path: str
     relative: str  # below the folder that was named, or the bare name of a file that was
+    problem: str | None = None  # for a folder or link that may hide photos
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.relative).suffix
+
+    @property
+    def stem(self) -> str:
+        return self.relative.removesuffix(self.suffix)
+
+    def check(self) -> None:
+        if self.problem:
+            raise SemlineError(f"{self.path}: {self.problem}")
 
 
-def images_in(
-    folder: Path, skip: Path | None = None, suffixes: Set[str] = IMAGE_SUFFIXES
-) -> Iterator[Path]:
-    """Image files at any depth, sorted. Hidden entries and the folder `skip` are passed over."""
+def folded(name: str) -> str:
+    """A name as a file system that ignores case sees it."""
+    return unicodedata.normalize("NFC", name).casefold()
 
-    def refuse(error: OSError) -> None:
-        raise SemlineError(f"{error.filename}: {cause_of(error)}")
 
-    skipped = skip.resolve() if skip else None
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and Path(parent, name).resolve() != skipped
-        )
-        for name in sorted(names):
-            if name[0] != "." and Path(name).suffix.lower() in suffixes:
-                yield Path(parent, name)
+def as_paths(paths: Paths) -> list[Path]:
+    """One path is one path, not a string of letters."""
+    try:
+        return [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    except TypeError as error:
+        raise SemlineError(f"expected a path or paths, not {type(paths).__name__}") from error
+
+
+def walk(root: Path, skip: Path | None = None) -> Iterator[Photo]:
+    """Every file at any depth, sorted, through links too, and what could not be searched.
+
+    Hidden entries and the folder `skip` are passed over.
+    """
+    skipped = os.path.realpath(skip) if skip else None
+    pending: list[tuple[Path, str, tuple[Path, ...]]] = [(root, "", ())]
+    while pending:
+        folder, prefix, above = pending.pop()
+        real = Path(os.path.realpath(folder))
+        if above and str(real) == skipped:
+            continue
+        if any(parent.is_relative_to(real) for parent in above):
+            yield Photo(str(folder), prefix, "links back to a folder above it, so is not followed")
+            continue
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError as error:
+            yield Photo(str(folder), prefix, cause_of(error))
+            continue
+        below = []
+        for entry in (entry for entry in entries if entry.name[0] != "."):
+            path, relative = folder / entry.name, prefix + entry.name
+            try:
+                if entry.is_symlink():
+                    entry.stat()
+                if entry.is_dir():
+                    below.append((path, f"{relative}/", (*above, real)))
+                else:
+                    yield Photo(str(path), relative, None if entry.is_file() else "not a file")
+            except OSError as error:
+                yield Photo(str(path), relative, cause_of(error))
+        pending += reversed(below)
+
+
+def is_wanted(photo: Photo, suffixes: Set[str]) -> bool:
+    might_be_a_folder = photo.relative.endswith("/") or not photo.suffix
+    return photo.suffix.lower() in suffixes or bool(photo.problem and might_be_a_folder)
+
+
+def images_in(folder: Path) -> Iterator[Path]:
+    """The images of a data set, which is of no use with a part missing."""
+    for photo in walk(folder):
+        if is_wanted(photo, IMAGE_SUFFIXES):
+            photo.check()
+            yield Path(photo.path)
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  (pathlib's raises on a name that is too long)
 
 
 def list_photos(
-    paths: Iterable[str | os.PathLike[str]],
-    skip: Path | None = None,
-    suffixes: Set[str] = IMAGE_SUFFIXES,
+    paths: Paths, skip: Path | None = None, suffixes: Set[str] = IMAGE_SUFFIXES
 ) -> list[Photo]:
     """A named file is listed whatever it is, so that reading it says what is wrong with it."""
     photos = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            found = images_in(path, skip, suffixes)
-            photos += [Photo(str(image), image.relative_to(path).as_posix()) for image in found]
+    for path in as_paths(paths):
+        if is_folder(path):
+            photos += [photo for photo in walk(path, skip) if is_wanted(photo, suffixes)]
         else:
             photos.append(Photo(str(path), path.name))
     return photos

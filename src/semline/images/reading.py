@@ -2,26 +2,27 @@
 
 import io
 import os
+import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError, cause_of
 
-Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array
 MAX_PIXELS = 260_000_000
 
 pi_heif.register_heif_opener()
 # Pillow's own limit is below what phones now take.
 if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors write megabytes of XMP
 
 # For each EXIF orientation: transpose, then flip top to bottom, then flip left to right.
 _UPRIGHTING = {
@@ -43,6 +44,10 @@ class Picture:
     width: int
     height: int
     focal_35mm: float | None = None  # the lens's length in mm, were the frame's diagonal 43.3 mm
+    orientation: int = 1  # the EXIF turn from the file's own pixels to upright ones
+
+
+Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array | Picture
 
 
 def _from_array(pixels: Array) -> Image.Image:
@@ -60,37 +65,60 @@ def _from_array(pixels: Array) -> Image.Image:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Image.Image]:
-    """The file as a lazy Pillow image. Whatever fails in the block is reported with its name."""
-    too_large = f"{path}: larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+def decoding(name: object) -> Iterator[None]:
+    """Whatever fails in the block is reported as a fault of the image called `name`."""
     try:
-        with Image.open(path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise SemlineError(too_large)
-            yield image
+        yield
     except UnidentifiedImageError as error:
-        cause = "not an image, or a damaged one" if path.stat().st_size else "the file is empty"
-        raise SemlineError(f"{path}: {cause}") from error
+        raise SemlineError(f"{name}: not an image, or a damaged one") from error
     except Image.DecompressionBombError as error:
-        raise SemlineError(too_large) from error
+        limit = f"the limit of {MAX_PIXELS // 10**6} megapixels"
+        raise SemlineError(f"{name}: larger than {limit}") from error
     except MemoryError as error:
-        raise SemlineError(f"{path}: not enough memory for this image") from error
+        raise SemlineError(f"{name}: not enough memory for this image") from error
     # Pillow's decoders report damage with all of these.
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise SemlineError(f"{path}: {cause_of(error)}") from error
+        raise SemlineError(f"{name}: {cause_of(error)}") from error
+    except (struct.error, LookupError, TypeError, ArithmeticError) as error:
+        raise SemlineError(f"{name}: the image is damaged: {cause_of(error)}") from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """The file as a lazy Pillow image. Whatever fails in the block is reported with its name."""
+    with decoding(path):
+        if path.is_file() and not path.stat().st_size:
+            raise SemlineError(f"{path}: the file is empty")
+        with Image.open(path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            yield image
+
+
+def _exif(image: Image.Image) -> Image.Exif:
+    try:
+        return image.getexif()
+    except (SyntaxError, struct.error):  # damaged tags are no reason to refuse the pixels
+        return Image.Exif()
+
+
+def _orientation_tag(image: Image.Image) -> int:
+    tag = _exif(image).get(ExifTags.Base.Orientation)
+    return int(tag) if tag in _UPRIGHTING else 1
 
 
 def orientation_of(image: Image.Image) -> int:
     """The EXIF turn that the decoded pixels still need."""
     if image.format == "TIFF":
         image.load()  # Pillow turns a TIFF while it decodes, and then drops the tag
-    return int(image.getexif().get(ExifTags.Base.Orientation) or 1)
+    return _orientation_tag(image)
 
 
 def _focal_35mm(image: Image.Image) -> float | None:
-    tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
-    focal = tags.get(ExifTags.Base.FocalLengthIn35mmFilm)
-    return float(focal) if isinstance(focal, int) and focal > 0 else None
+    with suppress(ValueError, TypeError, OSError, struct.error):
+        focal = _exif(image).get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+        return float(focal) if isinstance(focal, int) and focal > 0 else None
+    return None
 
 
 def uprighting(orientation: int) -> tuple[bool, bool, bool]:
@@ -134,6 +162,8 @@ def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
+    # HEIF and TIFF come upright from their decoders.
+    stored = image.info.get("original_orientation") or _orientation_tag(image)
     focal, orientation = _focal_35mm(image), orientation_of(image)
     width, height = image.size
     shrink = min(1, side / max(width, height))
@@ -148,15 +178,34 @@ def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
     pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
     if uprighting(orientation)[0]:
         width, height = height, width
-    return Picture(_upright(pixels, orientation), width, height, focal)
+    return Picture(_upright(pixels, orientation), width, height, focal, stored)
+
+
+def _name_of(image: Image.Image) -> str:
+    return getattr(image, "filename", "") or "the PIL image"
+
+
+def snapshot(source: Source) -> Source:
+    """The image as it is now, whatever its owner does next: reuse a buffer, seek or close."""
+    if isinstance(source, np.ndarray):
+        return source.copy()
+    if isinstance(source, Image.Image):
+        with decoding(_name_of(source)):
+            exif, copy = _exif(source), source.copy()
+            copy.getexif()[ExifTags.Base.Orientation] = exif.get(ExifTags.Base.Orientation, 1)
+            return copy
+    return source
 
 
 def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
     """Read a photo shrunk to fit within `side` pixels, or stretched to a square of that side."""
+    if isinstance(source, Picture):
+        return replace(source, pixels=read_picture(source.pixels, side, square=square).pixels)
     if isinstance(source, np.ndarray):
         source = _from_array(source)
     if isinstance(source, Image.Image):
-        return _read(source, side, square, ours=False)
+        with decoding(_name_of(source)):
+            return _read(source, side, square, ours=False)
     if not isinstance(source, str | os.PathLike):
         raise SemlineError(f"expected a path, a PIL image or an array, not {type(source).__name__}")
     with opened(Path(source)) as image:

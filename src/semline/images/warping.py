@@ -9,11 +9,13 @@ from semline.base.arrays import Array
 _FROM_INDICES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
 
 
-def resample(pixels: Array, to_picture: Array, width: int, height: int) -> Array:
+def resample(
+    pixels: Array, to_picture: Array, width: int, height: int, method: int = cv2.INTER_CUBIC
+) -> Array:
     """`to_picture` is 3x3, from the result's continuous pixels to the picture's."""
     matrix = np.linalg.inv(_FROM_INDICES) @ to_picture @ _FROM_INDICES
     matrix /= matrix[2, 2]
-    size, flags = (width, height), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    size, flags = (width, height), method | cv2.WARP_INVERSE_MAP
     if matrix[2, :2].any():
         return cv2.warpPerspective(pixels, matrix, size, None, flags, cv2.BORDER_REPLICATE)
     return cv2.warpAffine(pixels, matrix[:2], size, None, flags, cv2.BORDER_REPLICATE)

@@ -1,146 +1,190 @@
-"""Level many photos into a folder, resumably, with a contact sheet."""
+"""Level many photos into a folder, resumably, with a page for review."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path, PurePosixPath
-from typing import Any
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from PIL import Image
-
+import semline
+from semline import levelling
 from semline.base.errors import SemlineError, attempt
-from semline.base.files import read_json, write_json, write_text
-from semline.base.pages import render
-from semline.base.parallel import ordered_map
-from semline.datasets.spreadsheet import parse_decimal, read_sheet
-from semline.detection.detector import Detector
-from semline.images.drawing import data_uri, draw_lines, to_jpeg
-from semline.images.listing import Photo, list_photos
-from semline.images.outputs import STATE_FOLDER, assign_outputs, identity_of
-from semline.levelling.plan import Levelling, plan_level
-from semline.levelling.saving import HEIF_SUFFIXES, save_levelled
+from semline.base.parallel import default_threads, ordered_map
+from semline.images.listing import Paths, as_paths
+from semline.levelling.jobs import Job, Model, Settings
+from semline.levelling.library import Family, list_library
+from semline.levelling.own_angles import Angles, OwnAngles
+from semline.levelling.review import Review
+from semline.model_files.locating import locate_model
+from semline.outputs.batch import Row
+from semline.outputs.folder import OutputFolder, refuse_hidden_originals
+from semline.outputs.sources import Known, cached_digest, identify, key_of
 
-_THUMBNAIL = (360, 270)
-_PHOTOS_A_PAGE = 300
-
-
-def read_angles(path: Path) -> dict[str, float]:
-    """A CSV file with the columns `image` and `angle`. An empty angle is left to semline."""
-    angles: dict[str, float] = {}
-
-    def add(row: dict[str, str]) -> None:
-        if row["angle"]:
-            angle = parse_decimal(row["angle"].rstrip("\N{DEGREE SIGN} "))
-            if angles.setdefault(row["image"], angle) != angle:
-                raise ValueError(f"{row['image']} already has another angle")
-
-    read_sheet(path, ("image", "angle"), add)
-    return angles
+if TYPE_CHECKING:
+    from semline.detection.detector import Detector
+    from semline.levelling.saving import Leveller
 
 
-def _match_angles(angles: Mapping[str, float], photos: list[Photo]) -> dict[Photo, float]:
-    by_name: dict[str, list[Photo]] = {}
-    for photo in photos:
-        by_name.setdefault(Path(photo.path).name.casefold(), []).append(photo)
-    matched = {}
-    for text, angle in angles.items():
-        name = PurePosixPath(text.replace("\\", "/"))
-        namesakes = by_name.get(name.name.casefold(), [])
-        exact = [p for p in namesakes if str(name) in (p.relative, Path(p.path).as_posix())]
-        if len(found := exact or namesakes) != 1:
-            raise SemlineError(
-                f"an angle is given for {text}, which names {len(found)} of the photos"
-            )
-        matched[found[0]] = angle
-    return matched
+class LevelRun:
+    """One run. Only the thread that reads its `outcomes` touches the ledger."""
 
+    def __init__(
+        self,
+        paths: list[Path],
+        out: Path,
+        model: Model,
+        settings: Settings,
+        angles: Angles,
+        forget_angles: bool,
+    ) -> None:
+        refuse_hidden_originals(paths, out)
+        self.families, self.passed_over = list_library(paths, out)
+        self._photos = [family.photo for family in self.families]
+        self._angles = OwnAngles(angles, self._photos, forget_angles)
+        self._folder = OutputFolder(out, "level", self._photos)
+        self._model, self._settings = model, settings
+        self._review = Review(paths, model, settings)
+        self.counts = dict.fromkeys(("turned", "left alone", "failed"), 0)
+        self.page: Path | None = None
 
-def _stamp(path: str | Path | None) -> list[int] | None:
-    if path is None or not Path(path).is_file():
-        return None
-    status = Path(path).stat()
-    return [status.st_size, status.st_mtime_ns]
+    @cached_property
+    def _leveller(self) -> "Leveller":
+        from semline.levelling.saving import Leveller
 
+        threads = max(1, self._model.threads // len(self.families))
+        return Leveller(self._model.load(), self._settings, threads)
 
-def _thumbnails(plan: Levelling) -> dict[str, str | None]:
-    before = Image.fromarray(plan.picture.pixels)
-    before.thumbnail(_THUMBNAIL, Image.Resampling.BILINEAR)
-    after = Image.fromarray(plan.apply(np.asarray(before))) if plan.levelled else None
-    if plan.tilt.line is not None:
-        draw_lines(before, plan.tilt.line[None])
-    return {
-        "before": data_uri(to_jpeg(before, 70)),
-        "after": data_uri(to_jpeg(after, 70)) if after else None,
-    }
+    @cached_property
+    def _estimator(self) -> tuple[Any, ...]:
+        model, settings = self._model, self._settings
+        versions = semline.__version__, levelling.ESTIMATOR_VERSION
+        digest = cached_digest(self._folder.ledger, model.path)
+        return *versions, digest, model.threshold, settings.crop, settings.rule, settings.upright
 
-
-def _write_sheets(out: Path, entries: list[Path | SemlineError], dry_run: bool) -> None:
-    starts = range(0, len(entries), _PHOTOS_A_PAGE)
-    names = [
-        f"contact-sheet{f'-{page}' if page > 1 else ''}.html" for page in range(1, len(starts) + 1)
-    ]
-    for name, start in zip(names, starts, strict=True):
-        shown = entries[start : start + _PHOTOS_A_PAGE]
-        cards = [read_json(e) if isinstance(e, Path) else {"error": str(e)} for e in shown]
-        write_text(
-            out / name, render("contact_sheet.html", cards=cards, pages=names, dry_run=dry_run)
+    def _prepare(self, family: Family, source: Known) -> Job:
+        folder, settings = self._folder, self._settings
+        angle = self._angles.of(source, folder, remember=not settings.dry_run)
+        question = key_of(self._estimator, angle)
+        preview = folder.state / "previews" / f"{source.digest}.preview"
+        asked, decision = folder.ledger.get(f"decision:{source.key}") or ("", {})
+        if asked != question or ("warp" in decision and not preview.exists()):
+            decision = None
+        companions = {} if settings.dry_run or settings.only_changed else family.companions
+        digests = {
+            suffix: cached_digest(folder.ledger, path) for suffix, path in companions.items()
+        }
+        recipe = key_of(question, digests, settings.only_changed)
+        is_written = (folder.entry(source) or {}).get("recipe") == recipe
+        return Job(
+            family, source, angle, preview, folder.scratch(), question, recipe, decision, is_written
         )
 
+    def _is_done(self, job: Job) -> bool:
+        if job.decision is None:
+            return False
+        is_unwanted = self._settings.only_changed and not job.decision["row"]["levelled"]
+        return job.is_written or is_unwanted or self._settings.dry_run
 
-def _suffixes(photo: Photo) -> list[str]:
-    """The output's suffix if the photo is left alone, and last, if it is levelled."""
-    own = Path(photo.path).suffix
-    return [own, ".jpg"] if own.lower() in HEIF_SUFFIXES else [own]
+    def _jobs(self) -> Iterator[tuple[Job | SemlineError, "Leveller | None"]]:
+        for family, source in zip(
+            self.families, identify(self._folder.ledger, self._photos), strict=True
+        ):
+            job = (
+                source
+                if isinstance(source, SemlineError)
+                else attempt(partial(self._prepare, family))(source)
+            )
+            yield (
+                job,
+                None if isinstance(job, SemlineError) or self._is_done(job) else self._leveller,
+            )
+
+    def _publish(self, job: Job) -> str | None:
+        """Returns the photo's output."""
+        folder, earlier = self._folder, self._folder.entry(job.source)
+        if job.error:  # a copy must not displace what an earlier run could make
+            if job.files and not earlier:
+                folder.publish(job.source, job.files)
+            raise SemlineError(
+                f"{job.error}" + "; copied as it is" * bool(job.files and not earlier)
+            )
+        assert job.decision is not None
+        folder.ledger.put(f"decision:{job.source.key}", [job.question, job.decision])
+        if self._settings.dry_run:
+            return None
+        is_turned = job.decision["row"]["levelled"]
+        if job.files:
+            folder.publish(job.source, job.files, recipe=job.recipe, is_turned=is_turned)
+        if earlier and earlier.get("is_turned") and not is_turned:
+            self._withdraw_turn(job, earlier)
+        entry = folder.entry(job.source) if job.files or job.is_written else None
+        return str(folder.path / (entry["stem"] + entry["suffixes"][0])) if entry else None
+
+    def _withdraw_turn(self, job: Job, earlier: dict[str, Any]) -> None:
+        """A turn that was taken back leaves no turned file, and no second copy of the original."""
+        turned, *others = earlier["suffixes"]
+        stale = [turned, *(s for s in others if job.files and s.startswith(".original."))]
+        for suffix in stale:
+            if suffix not in job.files:
+                self._folder.withdraw(job.source, earlier["stem"] + suffix)
+
+    def _conclude(self, job: Job) -> Row:
+        output = self._publish(job)
+        assert job.decision is not None
+        companions = list(job.family.companions.values())
+        row = {"image": job.family.photo.path, **job.decision["row"], "output": output}
+        return row | ({"companions": companions} if companions else {})
+
+    def outcomes(self) -> Generator[Row | SemlineError, None, None]:
+        """Each photo's row, or why it failed. The page is written after the last."""
+
+        def work(task: tuple[Job | SemlineError, "Leveller | None"]) -> Job | SemlineError:
+            job, leveller = task
+            if leveller and isinstance(job, Job):
+                leveller.finish(job)
+            return job
+
+        finished = ordered_map(attempt(work), self._jobs(), self._model.threads)
+        with self._folder as folder, closing(finished):
+            for photo, job in zip(self._photos, finished, strict=True):
+                outcome = job if isinstance(job, SemlineError) else attempt(self._conclude)(job)
+                if isinstance(outcome, SemlineError):
+                    self._review.add_failure(photo, outcome)
+                    self.counts["failed"] += 1
+                elif isinstance(job, Job):
+                    self._review.add(job)
+                    self.counts["turned" if outcome["levelled"] else "left alone"] += 1
+                yield outcome
+            if self.families:
+                self.page = self._review.publish(folder)
 
 
 def level_photos(
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     out: str | os.PathLike[str],
-    detector: Detector | None = None,
+    detector: "Detector | None" = None,
     *,
     crop: str = "largest",
     rule: str = "careful",
-    angles: Mapping[str, float] | float | None = None,
+    angles: Angles = None,
+    forget_angles: bool = False,
+    upright: bool = False,
+    only_changed: bool = False,
     dry_run: bool = False,
-) -> Iterator[dict[str, Any] | SemlineError]:
-    """Level files and folders into `out`. Lazily yields each photo's row, or why it failed.
+) -> Generator[Row | SemlineError, None, None]:
+    """Level a file, a folder or several into `out`. Lazily yields each row, or why a photo failed.
 
-    `angles` is one tilt for all photos, or tilts by file name. See `plan_level` for the rest.
+    angles: one tilt for all photos, or tilts by file name. `out` remembers them, until a photo is
+    given None or `forget_angles` is set.
+    only_changed: write just the turned photos.
+    See `plan_level` for the rest.
     """
-    folder, detector = Path(out), detector or Detector()
-    photos = list_photos(paths, skip=folder)
-    own_angles = (
-        _match_angles(angles, photos)
-        if isinstance(angles, Mapping)
-        else dict.fromkeys(photos, angles)
-    )
-    stems = assign_outputs(folder, photos, "level", _suffixes, dry_run=dry_run)
-
-    def level_one(job: tuple[Photo, str]) -> Path:
-        """Returns the photo's record, which also marks it as done for a later run."""
-        (photo, stem), angle = job, own_angles.get(job[0])
-        record = (
-            folder / STATE_FOLDER / f"{identity_of(photo, 'plan' if dry_run else 'level')}.json"
-        )
-        settings = [photo.path, stem, _stamp(photo.path), _stamp(detector.path), crop, rule, angle]
-        settings.append(detector.decoding.threshold)
-        earlier = read_json(record) if record.exists() else None
-        if (
-            earlier
-            and earlier["settings"] == settings
-            and (dry_run or _stamp(earlier["row"]["output"]))
-        ):
-            return record
-        plan = plan_level(photo.path, detector, crop=crop, rule=rule, angle=angle)
-        output = None if dry_run else stem + _suffixes(photo)[-1 if plan.levelled else 0]
-        if output:
-            save_levelled(Path(photo.path), plan, Path(output))
-        row = {"image": photo.path, **plan.to_row(), "output": output}
-        write_json(record, {"settings": settings, "row": row, **_thumbnails(plan)})
-        return record
-
-    entries = []
-    for entry in ordered_map(attempt(level_one), zip(photos, stems, strict=True), detector.threads):
-        entries.append(entry)
-        yield read_json(entry)["row"] if isinstance(entry, Path) else entry
-    _write_sheets(folder, entries, dry_run)
+    if detector is None:
+        model = Model(locate_model("default"), None, default_threads(), lambda: semline.Detector())
+    else:
+        model = Model(detector.path, detector.threshold, detector.threads, lambda: detector)
+    settings = Settings(crop, rule, upright, only_changed, dry_run)
+    yield from LevelRun(
+        as_paths(paths), Path(out), model, settings, angles, forget_angles
+    ).outcomes()

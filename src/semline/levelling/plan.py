@@ -1,8 +1,6 @@
 """Section 5.2: turn a photo level, and crop it so that no corner is blank."""
 
-import os
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,13 +11,11 @@ from semline.base.errors import SemlineError
 from semline.detection.detector import Detector
 from semline.geometry.crops import Crop, golden_crop, largest_crop
 from semline.images.drawing import to_jpeg
-from semline.images.originals import has_several_frames
 from semline.images.reading import Picture, Source, read_picture
 from semline.images.warping import warp
 from semline.levelling.tilt import WORKING_SIDE, Tilt, judge_tilt
 
 CROPS = ("largest", "golden")
-ESTIMATOR_VERSION = "1"  # changes whenever the same photo may get another decision
 
 
 @dataclass(frozen=True)
@@ -98,8 +94,6 @@ def plan_level(
     tilt = judge_tilt(picture.pixels, detector or Detector(), rule)
     if angle is not None:
         tilt = replace(tilt, angle=angle, reason="your own angle", unsure=False)
-    if tilt.angle and isinstance(image, str | os.PathLike) and has_several_frames(Path(image)):
-        tilt = replace(tilt, angle=0, reason="has several frames, which levelling would lose")
     if upright:
         raise SemlineError("upright: this estimator does not measure converging verticals")
     return Levelling(picture, tilt, crop)

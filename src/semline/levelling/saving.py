@@ -1,30 +1,145 @@
-"""Write a levelled photo."""
+"""The work on one photo: decide, and write it turned or as it is, with its companions."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import cv2
+import numpy as np
+from PIL import Image
 
-from semline.base.errors import SemlineError
-from semline.base.files import replacing, write_bytes
-from semline.images.originals import encode, read_original
-from semline.levelling.plan import Levelling
+from semline.base.errors import SemlineError, cause_of
+from semline.base.files import copy_attributes, write_bytes
+from semline.containers.heif import Heic
+from semline.containers.opening import (
+    CannotTurn,
+    Container,
+    encode_checked,
+    open_container,
+    parsing,
+)
+from semline.detection.detector import Detector
+from semline.images.drawing import to_jpeg
+from semline.images.listing import IMAGE_SUFFIXES
+from semline.images.reading import Picture, decoding, read_picture
+from semline.levelling.jobs import Decision, Job, Settings
+from semline.levelling.library import COPIED_SUFFIXES, RAW_SUFFIXES
+from semline.levelling.plan import CROPS, WORKING_SIDE, plan_level
+from semline.levelling.tilt import RULES
+from semline.metadata.turn import Turn
 
-HEIF_SUFFIXES = (".heic", ".heif", ".hif")
+_PREVIEW_QUALITY = 75
 
 
-def save_levelled(source: Path, plan: Levelling, output: Path) -> None:
-    """Write the photo at full resolution in its own format, or copy it if it is left alone."""
-    if output.exists() and output.samefile(source):
-        raise SemlineError(f"{output}: is the original, which is never overwritten")
-    if plan.levelled:
+def _left_alone(reason: str) -> Decision:
+    row: dict[str, Any] = {
+        "levelled": False,
+        "angle": 0,
+        "suggested": None,
+        "reason": reason,
+        "dropped": [],
+    }
+    return {"row": row, "unsure": False}
+
+
+class Leveller:
+    """threads: how many each photo may use."""
+
+    def __init__(self, detector: Detector, settings: Settings, threads: int) -> None:
+        for name, value, choices in (
+            ("crop", settings.crop, CROPS),
+            ("rule", settings.rule, RULES),
+        ):
+            if value not in choices:
+                raise SemlineError(f"{name}: {value!r} is not one of {', '.join(choices)}")
+        self._detector, self._settings, self._threads = detector, settings, threads
+
+    def finish(self, job: Job) -> None:
+        photo, settings = job.family.photo, self._settings
+        suffix = photo.suffix.lower()
         try:
-            original = read_original(source)
-            original = replace(original, pixels=plan.apply(original.pixels))  # frees the old ones
-            write_bytes(output, encode(original, source))
-        except (MemoryError, cv2.error) as error:  # OpenCV's is how it runs out of memory
-            raise SemlineError(f"{source}: too large to level with the memory at hand") from error
-    else:
-        with replacing(output) as scratch:
-            shutil.copyfile(source, scratch)
+            if suffix in COPIED_SUFFIXES:
+                kind = "RAW" if suffix in RAW_SUFFIXES else suffix
+                job.decision = _left_alone(f"is a {kind} file, which is never turned")
+            elif job.decision is None or job.decision["row"]["levelled"]:
+                self._level(job)
+        except SemlineError as error:
+            job.error = SemlineError(str(error))
+        is_unwanted = settings.dry_run or settings.only_changed or job.is_written
+        if not is_unwanted and (suffix in IMAGE_SUFFIXES or not job.error):
+            self._copy_the_rest(job)
+
+    def _level(self, job: Job) -> None:
+        path = Path(job.family.photo.path)
+        picture = None if job.decision else self._read(job)
+        with decoding(path):
+            try:
+                container = open_container(path.read_bytes())
+                job.decision = job.decision or self._decide(job, picture)
+                if job.decision["row"]["levelled"]:
+                    self._turn(job, job.decision, container)
+            except CannotTurn as obstacle:
+                job.decision = _left_alone(str(obstacle))
+            except cv2.error as error:  # which is also how OpenCV runs out of memory
+                raise SemlineError(f"{path}: cannot turn it: {error.err}") from error
+
+    def _read(self, job: Job) -> Picture:
+        picture = read_picture(job.family.photo.path, WORKING_SIDE)
+        if not job.preview.exists():
+            write_bytes(job.preview, to_jpeg(Image.fromarray(picture.pixels), _PREVIEW_QUALITY))
+        return picture
+
+    def _decide(self, job: Job, picture: Any) -> Decision:
+        settings = self._settings
+        plan = plan_level(
+            picture,
+            self._detector,
+            crop=settings.crop,
+            rule=settings.rule,
+            angle=job.angle,
+            upright=settings.upright,
+        )
+        matrix, columns, rows = plan.warp(picture.width, picture.height)
+        return {
+            "row": plan.to_row() | {"dropped": []},
+            "unsure": bool(plan.unsure),
+            "size": [picture.width, picture.height],
+            "orientation": picture.orientation,
+            "line": None if plan.tilt.line is None else plan.tilt.line.round(4).tolist(),
+            "warp": [matrix.tolist(), columns, rows],
+        }
+
+    def _turn(self, job: Job, decision: Decision, container: Container) -> None:
+        (matrix, columns, rows), photo = decision["warp"], job.family.photo
+        turn = Turn(
+            np.array(matrix),
+            (columns, rows),
+            tuple(decision["size"]),
+            decision["orientation"],
+            job.preview.read_bytes(),
+            self._threads,
+        )
+        with parsing():
+            container.patch(turn)
+        if not self._settings.dry_run and not job.is_written:
+            suffix = photo.suffix
+            if isinstance(container, Heic) and suffix.lower() not in (".jpg", ".jpeg"):
+                suffix = suffix * job.family.has_jpeg_twin + ".jpg"
+            write_bytes(job.scratch, encode_checked(container, turn))
+            copy_attributes(photo.path, job.scratch)
+            job.files[suffix] = job.scratch
+        job.decision = decision | {"row": decision["row"] | {"dropped": turn.dropped}}
+
+    def _copy_the_rest(self, job: Job) -> None:
+        photo, sources = job.family.photo, dict(job.family.companions)
+        if not job.files or (job.decision and job.decision["row"]["dropped"]):
+            is_taken = photo.suffix in job.files
+            sources = {".original" * is_taken + photo.suffix: photo.path} | sources
+        for number, (suffix, source) in enumerate(sources.items()):
+            copy = Path(f"{job.scratch}-{number}")
+            try:
+                shutil.copyfile(source, copy)
+                copy_attributes(source, copy)
+            except OSError as error:
+                raise SemlineError(f"{source}: cannot copy it: {cause_of(error)}") from error
+            job.files[suffix] = copy

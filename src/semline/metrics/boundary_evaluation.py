@@ -1,6 +1,7 @@
 """Score a folder of boundary maps against a data set."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +14,54 @@ from semline.base.errors import SemlineError
 from semline.base.parallel import default_threads
 from semline.datasets.layouts import choose_split
 from semline.datasets.segmentations import Segmented, outlines, read_segmented
-from semline.images.listing import images_in
+from semline.images.listing import folded, images_in
 from semline.images.reading import picture_size, read_picture
 from semline.metrics.boundaries import count_image, scores
+from semline.outputs.earlier import reserved_names
+from semline.outputs.folder import STATE_FOLDER, read_ledger
+from semline.outputs.sources import digest_of
 
 _MOST_THRESHOLDS = 255  # a map has no more levels
 _LONGEST_SIDE = 1024  # larger labels are scored at this size, as the tolerance grows with them
 _MAPS_A_PROCESS = 4  # fewer are done sooner than a process starts
 
 
+def _recorded_maps(folder: Path) -> dict[str, list[tuple[str, str, Path]]]:
+    """What `semline boundaries` wrote for photos of each name, oldest first: the stem that it
+    wanted, the photo's digest and the map. STEM.png may be a stale map, and STEM-2.png the new."""
+    maps: dict[str, list[tuple[str, str, Path]]] = {}
+    for entry in read_ledger(folder).values("boundaries:"):
+        wanted, path = entry["wanted"], folder / f"{entry['stem']}.png"
+        if path.is_file():
+            maps.setdefault(wanted.rpartition("/")[2], []).append((wanted, entry["source"], path))
+    return maps
+
+
+def _maps_by_name(folder: Path, items: list[Segmented]) -> dict[str, list[Path]]:
+    """A STEM-2.png of release 0.2.0 is a second map of STEM, unless an image has that name."""
+    stems = {item.image.stem for item in items}
+    paths = list(images_in(folder))
+    numbered = {path: re.sub(r"-\d+$", "", path.stem) for path in paths if path.stem not in stems}
+    ours = reserved_names(folder / STATE_FOLDER)
+    maps: dict[str, list[Path]] = {}
+    for path in paths:
+        is_ours = folded(path.relative_to(folder).as_posix()) in ours
+        maps.setdefault(numbered.get(path, path.stem) if is_ours else path.stem, []).append(path)
+    return maps
+
+
 def pair_maps(folder: Path, items: list[Segmented]) -> list[tuple[Path, Segmented]]:
     """Each image that has a map of its name, with that map."""
     if not folder.is_dir():
         raise SemlineError(f"{folder}: no such folder")
-    maps: dict[str, list[Path]] = {}
-    for path in images_in(folder):
-        maps.setdefault(path.stem, []).append(path)
+    recorded, by_name = _recorded_maps(folder), _maps_by_name(folder, items)
     pairs: dict[Path, Segmented] = {}
     for item in items:
-        found = maps.get(item.image.stem, [])
+        found = by_name.get(item.image.stem, [])
+        if written := recorded.get(item.image.stem):
+            digest = digest_of(item.image)
+            own = {wanted: path for wanted, source, path in written if source == digest}
+            found = list((own or {wanted: path for wanted, _, path in written}).values())
         found = [path for path in found if path.parent.name == item.image.parent.name] or found
         if len(found) > 1:
             raise SemlineError(f"{item.image} has two maps: {found[0]}, {found[1]}")

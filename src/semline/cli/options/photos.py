@@ -19,7 +19,7 @@ def add_commands(commands: Any) -> None:
         help="the edge map by which an SLNet model chooses among duplicates",
     )
     level = add_detector_command(
-        commands, "level", "photos.level", "straighten tilted photos, and copy the others"
+        commands, "level", "level.level", "straighten tilted photos, and copy the others"
     )
     level.add_argument("--out", type=Path, metavar="DIR", required=True)
     level.add_argument("--crop", choices=("largest", "golden"), default="largest")
@@ -30,6 +30,13 @@ def add_commands(commands: Any) -> None:
         help="primary turns every photo by its primary line, as the paper does",
     )
     level.add_argument("--dry-run", action="store_true", help="decide and show, but write no photo")
+    level.add_argument(
+        "--upright", action="store_true", help="also make converging verticals parallel"
+    )
+    level.add_argument("--only-changed", action="store_true", help="write just the turned photos")
+    level.add_argument(
+        "--forget-angles", action="store_true", help="drop the angles that you gave in earlier runs"
+    )
     own = level.add_mutually_exclusive_group()
     own.add_argument(
         "--angle", type=float, help="the tilt to remove; positive if it rises to the right"

@@ -1,0 +1,99 @@
+"""Decode a JPEG's samples, and encode the turned ones as finely as the original and no finer."""
+
+import io
+import struct
+from typing import Any
+
+import numpy as np
+from PIL import Image, JpegImagePlugin
+
+from semline.base.arrays import Array
+from semline.containers.jpeg_segments import END, SCAN, Segment, join, read_segments
+from semline.containers.pixels import BAND_ROWS, Channels, map_bands, turn_samples
+from semline.metadata.turn import Turn
+
+_BASELINE_FRAMES, _RESTART_INTERVAL, _FIRST_RESTART = (0xC0, 0xC1), 0xDD, 0xD0
+_MOST_BLOCKS = 65535  # between two restarts
+
+
+def without_metadata(encoded: bytes) -> tuple[list[Segment], bytes]:
+    """The tables of a JPEG that we encoded, and the rest from its first scan on."""
+    segments, position = read_segments(encoded, until=SCAN)
+    return [segment for segment in segments if not segment.is_metadata], encoded[position - 2 :]
+
+
+def _join_bands(bands: list[bytes], width: int, height: int) -> bytes:
+    """JPEGs with the same tables are one JPEG, once restart markers stand between their scans."""
+    tables, _ = without_metadata(bands[0])
+    frame = next(segment for segment in tables if segment.marker in _BASELINE_FRAMES)
+    frame.payload = frame.payload[:1] + struct.pack(">H", height) + frame.payload[3:]
+    across, down = divmod(frame.payload[7], 16) if frame.payload[5] > 1 else (1, 1)
+    blocks = -(-width // (8 * across)) * (BAND_ROWS // (8 * down))
+    parts = [join([*tables, Segment(_RESTART_INTERVAL, struct.pack(">H", blocks))])]
+    for number, band in enumerate(bands):
+        scan = without_metadata(band)[1].removesuffix(END)
+        header_length = 2 + int.from_bytes(scan[2:4])
+        restart = bytes([0xFF, _FIRST_RESTART + (number - 1) % 8])
+        parts.append(restart + scan[header_length:] if number else scan)
+    return b"".join([*parts, END])
+
+
+def preview_of(main: bytes, old: bytes, room: int) -> tuple[tuple[int, int], bytes]:
+    """The size, tables and scans of a copy of `main` that is no larger than the `old` preview."""
+    with Image.open(io.BytesIO(main)) as picture, Image.open(io.BytesIO(old)) as earlier:
+        picture.thumbnail(earlier.size)
+        preview = picture.convert("RGB")
+    for quality in (85, 70, 50):
+        preview.save(buffer := io.BytesIO(), "JPEG", quality=quality, optimize=True)
+        if buffer.tell() <= room:
+            break
+    tables, scans = without_metadata(buffer.getvalue())
+    return preview.size, join(tables) + scans
+
+
+class JpegPixels:
+    """Works in YCbCr where the file does, which spares two colour conversions and their loss."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as image:
+            self.size, self.mode = image.size, image.mode
+            components = bytes(layer[0] for layer in image.layer)
+            transform = image.info.get("adobe_transform", components != b"RGB")
+            if self.mode == "RGB" and ("jfif" in image.info or transform):
+                self.mode = "YCbCr"
+            self._options: dict[str, Any] = {
+                "qtables": [image.quantization[key] for key in sorted(image.quantization)],
+                "subsampling": JpegImagePlugin.get_sampling(image) if self.mode == "YCbCr" else 0,
+                "keep_rgb": self.mode == "RGB",
+                "progressive": "progressive" in image.info,
+            }
+
+    def decode(self) -> Array:
+        if self.mode != "YCbCr":
+            return np.asarray(JpegImagePlugin.JpegImageFile(io.BytesIO(self._content)))
+        # Straight into an array, since copying out of Pillow takes half as long as decoding.
+        # The decoder is told that the file holds RGB, so that it converts nothing.
+        samples = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        Image.frombuffer("RGBX", self.size, samples).frombytes(self._content, "jpeg", "RGB", "RGB")
+        return samples
+
+    def _encode(self, samples: Array, optimise: bool = False) -> bytes:
+        layout = "YCbCrX" if self.mode == "YCbCr" else self.mode
+        image = Image.frombuffer(self.mode, samples.shape[1::-1], samples, "raw", layout, 0, 1)
+        buffer = io.BytesIO()
+        image.save(buffer, "JPEG", optimize=optimise, **self._options)
+        return buffer.getvalue()
+
+    def turned(self, turn: Turn, *, optimise: bool = False) -> bytes:
+        """The new tables and scans. Optimised ones take longer to make, and less room."""
+        width, height = turn.size_for(self.size)
+        is_subsampled = self.mode == "YCbCr" and self._options["subsampling"] in (2, -1)
+        channels: Channels = "subsampled YCbCr" if is_subsampled else "plain"
+        fits_bands = height > BAND_ROWS and -(-width // 8) * BAND_ROWS // 8 <= _MOST_BLOCKS
+        if fits_bands and not optimise and not self._options["progressive"]:
+            bands = map_bands(self._encode, self.decode(), turn, channels)
+            return _join_bands(list(bands), width, height)
+        whole = self._encode(turn_samples(self.decode(), turn, channels), optimise)
+        tables, scans = without_metadata(whole)
+        return join(tables) + scans

@@ -1,0 +1,90 @@
+"""The page on which a person checks a run's decisions, and corrects them."""
+
+import base64
+import json
+import shlex
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from semline.base.errors import SemlineError
+from semline.base.files import write_text
+from semline.images.listing import Photo, folded
+from semline.levelling.jobs import Job, Model, Settings
+from semline.levelling.own_angles import printable
+from semline.model_files.locating import SHIPPED
+from semline.outputs.folder import OutputFolder
+from semline.outputs.sources import Known, key_of
+
+_PAGE = Known(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
+_MOST_EMBEDDED = 200  # so that the page can be sent on by itself; more would make it slow to open
+
+
+class Review:
+    def __init__(self, paths: list[Path], model: Model, settings: Settings) -> None:
+        self._paths, self._model, self._settings = paths, model, settings
+        self._cards: list[tuple[Photo, dict[str, Any]]] = []
+
+    def add_failure(self, photo: Photo, error: SemlineError) -> None:
+        self._cards.append((photo, {"failed": True, "reason": printable(str(error))}))
+
+    def add(self, job: Job) -> None:
+        decision = job.decision or {}
+        card = {key: value for key, value in decision.items() if key not in ("row", "orientation")}
+        card |= decision["row"] | {"key": job.source.key, "own": job.angle is not None}
+        if job.preview.exists():
+            card["preview"] = job.preview.name
+        self._cards.append((job.family.photo, card))
+
+    def _command(self, out: Path) -> str:
+        """The real run, with the settings that shape what the page shows."""
+        model, settings = self._model, self._settings
+        name = model.path.stem if model.path.parent == SHIPPED else model.path
+        words = ["semline", "level", *self._paths, "--out", out]
+        for option, value, default in (
+            ("--model", name, "default"),
+            ("--threshold", model.threshold, None),
+            ("--crop", settings.crop, "largest"),
+            ("--rule", settings.rule, "careful"),
+        ):
+            words += [option, value] * (value != default)
+        words += ["--upright"] * settings.upright + ["--only-changed"] * settings.only_changed
+        return printable(shlex.join(map(str, [*words, "--angles", "angles.csv"])))
+
+    def _named_cards(self) -> list[dict[str, Any]]:
+        """Each with a name by which `--angles` finds that photo alone."""
+        uses = Counter(folded(name) for p, _ in self._cards for name in {p.relative, p.path})
+        return [
+            card | {"name": printable(p.relative if uses[folded(p.relative)] == 1 else p.path)}
+            for p, card in self._cards
+        ]
+
+    def _render(self, cards: list[dict[str, Any]], folder: OutputFolder) -> str:
+        from semline.base.pages import render
+
+        for card in (card for card in cards if "preview" in card):
+            preview = folder.state / "previews" / card["preview"]
+            if len(cards) <= _MOST_EMBEDDED:
+                content = base64.b64encode(preview.read_bytes()).decode()
+                card["preview"] = f"data:image/jpeg;base64,{content}"
+            else:
+                card["preview"] = preview.relative_to(folder.path).as_posix()
+        return render(
+            "contact_sheet.html",
+            cards=json.dumps(cards, separators=(",", ":"), ensure_ascii=False),
+            command=self._command(folder.path),
+            dry_run=self._settings.dry_run,
+        )
+
+    def publish(self, folder: OutputFolder) -> Path:
+        cards = self._named_cards()
+        shown = (
+            json.dumps(cards, sort_keys=True),
+            self._command(folder.path),
+            self._settings.dry_run,
+        )
+        folder.disown_edited(_PAGE)
+        if (entry := folder.entry(_PAGE)) and entry["recipe"] == key_of(shown):
+            return folder.path / f"{entry['stem']}.html"
+        write_text(scratch := folder.scratch(), self._render(cards, folder))
+        return Path(f"{folder.publish(_PAGE, {'.html': scratch}, recipe=key_of(shown))}.html")

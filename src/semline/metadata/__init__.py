@@ -1,0 +1,1 @@
+"""Patch, in a photo's metadata, only what turning it changes. All other bytes stay."""

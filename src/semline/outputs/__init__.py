@@ -1,0 +1,1 @@
+"""Write into a folder without ever replacing what is not ours."""

@@ -1,0 +1,1 @@
+"""Name what a part of a photo shows, with a WordNet sense."""

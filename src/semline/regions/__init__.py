@@ -1,0 +1,1 @@
+"""Cut a photo into its few main regions, and name each."""

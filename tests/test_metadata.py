@@ -388,7 +388,7 @@ def test_a_damaged_file_is_refused_or_turned_whole(seed):
         preview = encoded(Image.fromarray(picture.pixels))
         turn = Turn(np.eye(3), size, (picture.width, picture.height), picture.orientation, preview)
         with suppress(SemlineError, CannotTurn, cv2.error), decoding("damaged"):
-            container = open_container(bytes(content))
+            container = open_container(Path("damaged"))
             with parsing():
                 container.patch(turn)
             put("turned", encode_checked(container, turn))

@@ -73,6 +73,7 @@ class Jpeg:
     def __init__(self, content: bytes) -> None:
         segments, self._end = jpeg.read_segments(content)
         self._content, self._segments = content, _metadata(segments)
+        self.pixels = JpegPixels(content)
         self._index = Index(self._segments)
         self._attached = find_attached(content, self._end, self._index)
         self.packets = [s.payload for s in self._segments if s.is_a(APP1, jpeg.XMP)]
@@ -119,7 +120,7 @@ class Jpeg:
         return may_point and (has_preview or is_unknown)
 
     def encode(self, turn: Turn) -> bytes:
-        pixels = JpegPixels(self._content)
+        pixels = self.pixels
         _declare_colours(self._segments, pixels.mode)
         stream = pixels.turned(turn)
         colours = [segment for segment in self._segments if segment.marker in (APP0, APP14)]

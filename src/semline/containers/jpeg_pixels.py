@@ -2,8 +2,11 @@
 
 import io
 import struct
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from typing import Any
 
+import cv2
 import numpy as np
 from PIL import Image, JpegImagePlugin
 
@@ -52,12 +55,14 @@ def preview_of(main: bytes, old: bytes, room: int) -> tuple[tuple[int, int], byt
 
 
 class JpegPixels:
-    """Works in YCbCr where the file does, which spares two colour conversions and their loss."""
+    """`mode` is how the file stores its colours: L, YCbCr, RGB or CMYK."""
 
     def __init__(self, content: bytes) -> None:
         self._content = content
+        self._ahead: Future[Array] | None = None
         with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as image:
             self.size, self.mode = image.size, image.mode
+            self._is_colour = image.mode == "RGB"
             components = bytes(layer[0] for layer in image.layer)
             transform = image.info.get("adobe_transform", components != b"RGB")
             if self.mode == "RGB" and ("jfif" in image.info or transform):
@@ -69,19 +74,38 @@ class JpegPixels:
                 "progressive": "progressive" in image.info,
             }
 
-    def decode(self) -> Array:
-        if self.mode != "YCbCr":
+    def decode_ahead(self) -> None:
+        """Start on another thread, for when a core would stand idle."""
+        pool = ThreadPoolExecutor(1)
+        self._ahead = pool.submit(self._decode)
+        pool.shutdown(wait=False)
+
+    @cached_property
+    def _samples(self) -> Array:
+        return self._ahead.result() if self._ahead else self._decode()
+
+    def reduced(self, side: int) -> Image.Image | None:
+        """A copy at least `side` long, where that is quicker than decoding a second time."""
+        halvings = (min(max(self.size) // side, *self.size)).bit_length() - 1
+        if not self._is_colour or halvings < 1:
+            return None
+        width, height = (length >> halvings for length in self.size)
+        small = self._samples[: height << halvings, : width << halvings]
+        for _ in range(halvings):  # OpenCV halves three times as fast as it shrinks in one step
+            small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return Image.fromarray(small[..., :3])
+
+    def _decode(self) -> Array:
+        if not self._is_colour:
             return np.asarray(JpegImagePlugin.JpegImageFile(io.BytesIO(self._content)))
         # Straight into an array, since copying out of Pillow takes half as long as decoding.
-        # The decoder is told that the file holds RGB, so that it converts nothing.
         samples = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        Image.frombuffer("RGBX", self.size, samples).frombytes(self._content, "jpeg", "RGB", "RGB")
+        Image.frombuffer("RGBX", self.size, samples).frombytes(self._content, "jpeg", "RGB", "")
         return samples
 
     def _encode(self, samples: Array, optimise: bool = False) -> bytes:
-        layout = "YCbCrX" if self.mode == "YCbCr" else self.mode
-        image = Image.frombuffer(self.mode, samples.shape[1::-1], samples, "raw", layout, 0, 1)
-        buffer = io.BytesIO()
+        mode = "RGBX" if self._is_colour else self.mode
+        image, buffer = Image.frombuffer(mode, samples.shape[1::-1], samples), io.BytesIO()
         image.save(buffer, "JPEG", optimize=optimise, **self._options)
         return buffer.getvalue()
 
@@ -89,11 +113,11 @@ class JpegPixels:
         """The new tables and scans. Optimised ones take longer to make, and less room."""
         width, height = turn.size_for(self.size)
         is_subsampled = self.mode == "YCbCr" and self._options["subsampling"] in (2, -1)
-        channels: Channels = "subsampled YCbCr" if is_subsampled else "plain"
+        channels: Channels = "subsampled RGBX" if is_subsampled else "plain"
         fits_bands = height > BAND_ROWS and -(-width // 8) * BAND_ROWS // 8 <= _MOST_BLOCKS
         if fits_bands and not optimise and not self._options["progressive"]:
-            bands = map_bands(self._encode, self.decode(), turn, channels)
+            bands = map_bands(self._encode, self._samples, turn, channels)
             return _join_bands(list(bands), width, height)
-        whole = self._encode(turn_samples(self.decode(), turn, channels), optimise)
+        whole = self._encode(turn_samples(self._samples, turn, channels), optimise)
         tables, scans = without_metadata(whole)
         return join(tables) + scans

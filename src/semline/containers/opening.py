@@ -5,6 +5,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Protocol
 
 from PIL import Image
@@ -15,6 +16,7 @@ from semline.containers.plain import Plain
 from semline.containers.png import Png
 from semline.containers.tiff import TiffFile
 from semline.containers.webp import WebP
+from semline.images.reading import opened
 from semline.metadata.turn import Turn
 from semline.metadata.xmp import is_panorama
 
@@ -51,9 +53,9 @@ def encode_checked(container: Container, turn: Turn) -> bytes:
     return content
 
 
-def open_container(content: bytes) -> Container:
-    with Image.open(io.BytesIO(content)) as image:
-        kind = image.format
+def open_container(path: Path) -> Container:
+    with opened(path) as image:
+        kind, content = image.format, path.read_bytes()
     container: Container
     with parsing():
         match kind:

@@ -13,9 +13,9 @@ from semline.metadata.turn import Turn
 
 Output = TypeVar("Output")
 # What the channels are, which decides how they may be interpolated.
-Channels = Literal["plain", "straight alpha", "premultiplied alpha", "subsampled YCbCr"]
+Channels = Literal["plain", "straight alpha", "premultiplied alpha", "subsampled RGBX"]
 BAND_ROWS = 256  # whole JPEG blocks
-_TILE_COLUMNS = 512
+_TILE_COLUMNS = 1024
 _REACH = 3  # pixels that cubic interpolation reads beyond a point, and one to spare
 
 
@@ -23,7 +23,7 @@ def _as_type(values: Array, dtype: np.dtype[np.generic]) -> Array:
     if dtype.kind == "f":
         return values
     if dtype == np.uint8:  # rounds and clips in one pass
-        return cv2.add(values, values * 0, dtype=cv2.CV_8U).reshape(values.shape)
+        return cv2.add(values, np.zeros_like(values), dtype=cv2.CV_8U).reshape(values.shape)
     limits = np.iinfo(dtype.name)
     return values.round().clip(limits.min, limits.max)
 
@@ -34,11 +34,21 @@ def _cubic(source: Array, matrix: Array, width: int, height: int) -> Array:
     return turned.reshape(height, width, -1)
 
 
+def _turn_subsampled(source: Array, matrix: Array, width: int, height: int) -> Array:
+    """For a JPEG with one colour for each 2 by 2 pixels, only brightness needs the full work."""
+    luma = _cubic(cv2.cvtColor(source, cv2.COLOR_RGBA2GRAY), matrix, width, height)
+    columns, rows = -(-width // 2), -(-height // 2)
+    halved = resample(source, matrix * [2, 2, 1], columns, rows, cv2.INTER_LINEAR)
+    colour = cv2.cvtColor(halved, cv2.COLOR_RGB2YCrCb)
+    colour = cv2.resize(colour, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+    tile = np.ascontiguousarray(colour[:height, :width])
+    cv2.insertChannel(_as_type(luma, source.dtype), tile, 0)
+    return cv2.cvtColor(tile, cv2.COLOR_YCrCb2RGB, dstCn=4)
+
+
 def _turn_tile(source: Array, matrix: Array, width: int, height: int, channels: Channels) -> Array:
-    if channels == "subsampled YCbCr":  # the colour has no detail that linear steps would blur
-        tile = resample(source, matrix, width, height, cv2.INTER_LINEAR)
-        luma = _cubic(cv2.extractChannel(source, 0), matrix, width, height)
-        return cv2.insertChannel(_as_type(luma, source.dtype), tile, 0)
+    if channels == "subsampled RGBX":
+        return _turn_subsampled(source, matrix, width, height)
     if channels == "straight alpha" and np.ptp(source[..., -1]):
         # Weighted by alpha, or the colour of unseen pixels would bleed into the seen ones.
         weighted = source.astype(np.float32)

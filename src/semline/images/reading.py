@@ -161,7 +161,9 @@ def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
+def _read(
+    image: Image.Image, side: int, square: bool, ours: bool, reduced: Image.Image | None = None
+) -> Picture:
     # HEIF and TIFF come upright from their decoders.
     stored = image.info.get("original_orientation") or _orientation_tag(image)
     focal, orientation = _focal_35mm(image), orientation_of(image)
@@ -172,7 +174,7 @@ def _read(image: Image.Image, side: int, square: bool, ours: bool) -> Picture:
     )
     # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale, but that would alter a caller's own image.
     drafted = image.draft(None, size) if ours else None
-    resized = _resizable(image).resize(
+    resized = _resizable(reduced or image).resize(
         size, Image.Resampling.BILINEAR, drafted[1] if drafted else None, reducing_gap=3
     )
     pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
@@ -210,6 +212,12 @@ def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
         raise SemlineError(f"expected a path, a PIL image or an array, not {type(source).__name__}")
     with opened(Path(source)) as image:
         return _read(image, side, square, ours=True)
+
+
+def read_reduced(path: Path, reduced: Image.Image, side: int) -> Picture:
+    """Like `read_picture`, for a caller who has already decoded the stored pixels."""
+    with opened(path) as image:
+        return _read(image, side, square=False, ours=False, reduced=reduced)
 
 
 def picture_size(path: Path) -> tuple[int, int]:

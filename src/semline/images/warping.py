@@ -7,13 +7,14 @@ from semline.base.arrays import Array
 
 # OpenCV counts from the first pixel's centre, and we from its corner.
 _FROM_INDICES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+_TO_INDICES = np.linalg.inv(_FROM_INDICES)
 
 
 def resample(
     pixels: Array, to_picture: Array, width: int, height: int, method: int = cv2.INTER_CUBIC
 ) -> Array:
     """`to_picture` is 3x3, from the result's continuous pixels to the picture's."""
-    matrix = np.linalg.inv(_FROM_INDICES) @ to_picture @ _FROM_INDICES
+    matrix = _TO_INDICES @ to_picture @ _FROM_INDICES
     matrix /= matrix[2, 2]
     size, flags = (width, height), method | cv2.WARP_INVERSE_MAP
     if matrix[2, :2].any():

@@ -11,6 +11,7 @@ from PIL import Image
 from semline.base.errors import SemlineError, cause_of
 from semline.base.files import copy_attributes, write_bytes
 from semline.containers.heif import Heic
+from semline.containers.jpeg import Jpeg
 from semline.containers.opening import (
     CannotTurn,
     Container,
@@ -21,7 +22,7 @@ from semline.containers.opening import (
 from semline.detection.detector import Detector
 from semline.images.drawing import to_jpeg
 from semline.images.listing import IMAGE_SUFFIXES
-from semline.images.reading import Picture, decoding, read_picture
+from semline.images.reading import Picture, decoding, read_picture, read_reduced
 from semline.levelling.jobs import Decision, Job, Settings
 from semline.levelling.library import COPIED_SUFFIXES, RAW_SUFFIXES
 from semline.levelling.plan import CROPS, WORKING_SIDE, plan_level
@@ -71,25 +72,36 @@ class Leveller:
 
     def _level(self, job: Job) -> None:
         path = Path(job.family.photo.path)
-        picture = None if job.decision else self._read(job)
         with decoding(path):
             try:
-                container = open_container(path.read_bytes())
-                job.decision = job.decision or self._decide(job, picture)
+                container = open_container(path)
+                job.decision = job.decision or self._decide(job, self._read(job, container))
                 if job.decision["row"]["levelled"]:
                     self._turn(job, job.decision, container)
             except CannotTurn as obstacle:
+                self._read(job, None)
                 job.decision = _left_alone(str(obstacle))
             except cv2.error as error:  # which is also how OpenCV runs out of memory
                 raise SemlineError(f"{path}: cannot turn it: {error.err}") from error
 
-    def _read(self, job: Job) -> Picture:
-        picture = read_picture(job.family.photo.path, WORKING_SIDE)
+    def _read(self, job: Job, container: Container | None) -> Picture:
+        """The working copy, which also becomes the photo's preview."""
+        path, reduced = Path(job.family.photo.path), None
+        # Even at an eighth of its scale, a JPEG takes most of the time of a whole decoding.
+        if isinstance(container, Jpeg) and job.angle:
+            reduced = container.pixels.reduced(WORKING_SIDE)
+        elif isinstance(container, Jpeg) and self._threads > 1 and not self._settings.dry_run:
+            container.pixels.decode_ahead()
+        picture = (
+            read_reduced(path, reduced, WORKING_SIDE)
+            if reduced
+            else read_picture(path, WORKING_SIDE)
+        )
         if not job.preview.exists():
             write_bytes(job.preview, to_jpeg(Image.fromarray(picture.pixels), _PREVIEW_QUALITY))
         return picture
 
-    def _decide(self, job: Job, picture: Any) -> Decision:
+    def _decide(self, job: Job, picture: Picture) -> Decision:
         settings = self._settings
         plan = plan_level(
             picture,

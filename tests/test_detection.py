@@ -9,7 +9,7 @@ import pytest
 from conftest import seascape
 from PIL import Image, ImageSequence
 
-from semline import Detector, SemlineError
+from semline import BoundaryDetector, Detector, SemlineError
 from semline.detection.decoding import decode
 from semline.detection.edges import edge_density
 from semline.geometry.lines import as_lines
@@ -95,6 +95,9 @@ def test_a_pickled_detector_keeps_its_settings(landscape):
     detector = Detector(threshold=0.02, threads=1)
     copy = pickle.loads(pickle.dumps(detector))
     assert copy.threads == 1 and copy.detect(landscape) == detector.detect(landscape)
+    finder, small = BoundaryDetector(), landscape.resize((64, 48))
+    found = [each.detect(small).strength for each in (finder, pickle.loads(pickle.dumps(finder)))]
+    assert found[0].any() and np.array_equal(*found)
 
 
 def test_every_public_name_is_there_on_the_base_install():

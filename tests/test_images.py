@@ -81,7 +81,7 @@ def touch(*names):
 
 def test_a_folder_lists_only_its_photos():
     touch("in/B.JPG", "in/a [1].png", "in/notes.txt", "in/._a.jpg", "in/sub/c.heic", "in/out/d.jpg")
-    assert [p.relative for p in list_photos(["in"], skip=Path("in/out"))] == [
+    assert [p.relative for p in list_photos(["in"], skip=lambda folder: folder.name == "out")] == [
         "B.JPG",
         "a [1].png",
         "sub/c.heic",

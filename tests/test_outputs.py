@@ -100,7 +100,9 @@ def test_a_name_too_long_for_its_suffix_is_shortened_and_the_rest_go_on(cli):
 def test_a_folder_of_originals_is_refused_as_the_output(cli, command):
     put("library/a.jpg"), put("library/2023/b.jpg"), put("card/c.jpg")
     assert cli(command, "card", "--out", "library/2023")[0] == 0
-    for out in ("library", "library/2023"):
+    put("disk/d.NEF", b"raw")
+    Path("library/linked").symlink_to("../disk")
+    for out in ("library", "library/2023", "disk"):
         status, _, message = cli(command, "library", "--out", out)
         assert status == 1 and "holds the original" in message
     assert cli(command, "library", "--out", "library/new")[0] == 0

@@ -10,15 +10,13 @@ from semline.base.parallel import ordered_map
 from semline.cli.output import report
 from semline.images.listing import IMAGE_SUFFIXES, Photo, list_photos
 from semline.outputs.batch import Row, write_each
-from semline.outputs.folder import refuse_hidden_originals
+from semline.outputs.folder import skipping
 
 
 def given_photos(
     options: Namespace, out: Path | None, suffixes: Set[str] = IMAGE_SUFFIXES
 ) -> list[Photo]:
-    if out:
-        refuse_hidden_originals(options.paths, out)
-    if photos := list_photos(options.paths, out, suffixes):
+    if photos := list_photos(options.paths, skipping(out) if out else None, suffixes):
         return photos
     kind = "photos" if suffixes == IMAGE_SUFFIXES else f"{' or '.join(suffixes)} files"
     raise SemlineError(f"{', '.join(map(str, options.paths))}: no {kind} found")

@@ -3,8 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -52,8 +51,6 @@ class Detector:
             raise SemlineError(f"threshold: {threshold} is not between 0 and 1")
         photos_at_once = thread_count(threads)
         self.path = locate_model(model)
-        # A shipped model goes by its name, which means the same on every machine.
-        self._location = model if model in ("default", "accurate") else self.path.absolute()
         self.model: OnnxModel | TorchModel
         if self.path.suffix in (".safetensors", ".ckpt"):
             with needs_extra("train", f"{self.path} is not exported, so running it"):
@@ -61,16 +58,11 @@ class Detector:
             self.model = torch_model.TorchModel(self.path, threads, precision)
         else:
             self.model = OnnxModel(self.path, photos_at_once)
+        self.path = self.path.absolute()
         self.threshold, self.edge_map = threshold, edge_map
-        self._threads, self._precision = threads, precision
         self.decoding = self.model.header.decoding
         if threshold is not None:
             self.decoding = replace(self.decoding, threshold=threshold, primary_threshold=threshold)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A running model cannot be pickled, so the copy opens the file again."""
-        reopen = partial(Detector, self._location, threads=self._threads, precision=self._precision)
-        return reopen, (), {name: value for name, value in vars(self).items() if name != "model"}
 
     @property
     def threads(self) -> int:

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
@@ -14,6 +14,12 @@ IMAGE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".heic", ".heif", ".hif", ".jfif", ".jpe", ".jpeg", ".jpg"}
     | {".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 )
+RAW_SUFFIXES = frozenset(
+    {".3fr", ".ari", ".arq", ".arw", ".bay", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf"}
+    | {".fff", ".gpr", ".iiq", ".k25", ".kdc", ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf"}
+    | {".ori", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"}
+)
+Skip: TypeAlias = Callable[[Path], bool] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,17 +54,16 @@ def as_paths(paths: Paths) -> list[Path]:
         raise SemlineError(f"expected a path or paths, not {type(paths).__name__}") from error
 
 
-def walk(root: Path, skip: Path | None = None) -> Iterator[Photo]:
+def walk(root: Path, skip: Skip = None) -> Iterator[Photo]:
     """Every file at any depth, sorted, through links too, and what could not be searched.
 
-    Hidden entries and the folder `skip` are passed over.
+    Hidden entries are passed over, and so are folders for whose real path `skip` is true.
     """
-    skipped = os.path.realpath(skip) if skip else None
     pending: list[tuple[Path, str, tuple[Path, ...]]] = [(root, "", ())]
     while pending:
         folder, prefix, above = pending.pop()
         real = Path(os.path.realpath(folder))
-        if above and str(real) == skipped:
+        if above and skip and skip(real):
             continue
         if any(parent.is_relative_to(real) for parent in above):
             yield Photo(str(folder), prefix, "links back to a folder above it, so is not followed")
@@ -101,7 +106,7 @@ def is_folder(path: Path) -> bool:
 
 
 def list_photos(
-    paths: Paths, skip: Path | None = None, suffixes: Set[str] = IMAGE_SUFFIXES
+    paths: Paths, skip: Skip = None, suffixes: Set[str] = IMAGE_SUFFIXES
 ) -> list[Photo]:
     """A named file is listed whatever it is, so that reading it says what is wrong with it."""
     photos = []

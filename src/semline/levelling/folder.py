@@ -18,7 +18,7 @@ from semline.levelling.own_angles import Angles, OwnAngles
 from semline.levelling.review import Review
 from semline.model_files.locating import locate_model
 from semline.outputs.batch import Row
-from semline.outputs.folder import OutputFolder, refuse_hidden_originals
+from semline.outputs.folder import OutputFolder, skipping
 from semline.outputs.sources import Known, cached_digest, identify, key_of
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ class LevelRun:
         angles: Angles,
         forget_angles: bool,
     ) -> None:
-        refuse_hidden_originals(paths, out)
-        self.families, self.passed_over = list_library(paths, out)
+        self.families, self.passed_over = list_library(paths, skipping(out))
         self._photos = [family.photo for family in self.families]
         self._angles = OwnAngles(angles, self._photos, forget_angles)
         self._folder = OutputFolder(out, "level", self._photos)

@@ -6,13 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from semline.images.listing import IMAGE_SUFFIXES, Photo, folded, is_folder, is_wanted, walk
-
-RAW_SUFFIXES = frozenset(
-    {".3fr", ".ari", ".arq", ".arw", ".bay", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf"}
-    | {".fff", ".gpr", ".iiq", ".k25", ".kdc", ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf"}
-    | {".ori", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"}
+from semline.images.listing import (
+    IMAGE_SUFFIXES,
+    RAW_SUFFIXES,
+    Photo,
+    Skip,
+    folded,
+    is_folder,
+    is_wanted,
+    walk,
 )
+
 # Pictures of other kinds that we do not turn, but that belong in the output.
 OTHER_SUFFIXES = frozenset(
     {".afphoto", ".exr", ".hdr", ".heics", ".insp", ".j2k", ".jp2", ".jps", ".jxl", ".jxr"}
@@ -72,13 +76,13 @@ def _families_of(folder: str, files: list[tuple[Photo, bool]]) -> tuple[list[Fam
     return families, others
 
 
-def list_library(paths: list[Path], out: Path) -> tuple[list[Family], list[Photo]]:
+def list_library(paths: list[Path], skip: Skip) -> tuple[list[Family], list[Photo]]:
     """The photos with their companions, in input order, and the files that are neither."""
     folders: dict[str, list[tuple[Photo, bool]]] = defaultdict(list)
     order: dict[Photo, int] = {}
     for path in paths:
         is_named = not is_folder(path)
-        for photo in [Photo(str(path), path.name)] if is_named else walk(path, out):
+        for photo in [Photo(str(path), path.name)] if is_named else walk(path, skip):
             if photo not in order:
                 order[photo] = len(order)
                 folders[str(Path(photo.path).parent)].append((photo, is_named))

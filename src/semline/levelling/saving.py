@@ -21,10 +21,10 @@ from semline.containers.opening import (
 )
 from semline.detection.detector import Detector
 from semline.images.drawing import to_jpeg
-from semline.images.listing import IMAGE_SUFFIXES
+from semline.images.listing import IMAGE_SUFFIXES, RAW_SUFFIXES
 from semline.images.reading import Picture, decoding, read_picture, read_reduced
 from semline.levelling.jobs import Decision, Job, Settings
-from semline.levelling.library import COPIED_SUFFIXES, RAW_SUFFIXES
+from semline.levelling.library import COPIED_SUFFIXES
 from semline.levelling.plan import CROPS, WORKING_SIDE, plan_level
 from semline.levelling.tilt import RULES
 from semline.metadata.turn import Turn
@@ -137,7 +137,7 @@ class Leveller:
             suffix = photo.suffix
             if isinstance(container, Heic) and suffix.lower() not in (".jpg", ".jpeg"):
                 suffix = suffix * job.family.has_jpeg_twin + ".jpg"
-            write_bytes(job.scratch, encode_checked(container, turn))
+            job.scratch.write_bytes(encode_checked(container, turn))
             copy_attributes(photo.path, job.scratch)
             job.files[suffix] = job.scratch
         job.decision = decision | {"row": decision["row"] | {"dropped": turn.dropped}}

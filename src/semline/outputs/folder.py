@@ -8,14 +8,14 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from semline.base.errors import SemlineError, cause_of
-from semline.images.listing import IMAGE_SUFFIXES, Photo, folded, walk
+from semline.images.listing import IMAGE_SUFFIXES, RAW_SUFFIXES, Photo, folded, walk
 from semline.outputs import earlier
 from semline.outputs.ledger import Ledger
 from semline.outputs.sources import Known, digest_of
@@ -83,7 +83,7 @@ class OutputFolder:
             raise SemlineError(f"{self.path}: cannot write: {cause_of(error)}") from error
         if self.ledger.get("first photo") is None:
             with self.ledger.locked():
-                self.ledger.put("first photo", first_original(self.path))
+                self.ledger.put("first photo", _first_original(self.path))
         for scratch in self.state.glob("scratch-*"):
             with suppress(OSError):
                 if scratch.stat().st_mtime < time.time() - _ABANDONED_AFTER:
@@ -207,19 +207,24 @@ class OutputFolder:
             self.ledger.put(f"file:{folded(name)}", new | {"ours": False})
 
 
-def first_original(folder: Path) -> str:
+def _first_original(folder: Path) -> str:
     """A photo that was in the folder before we first wrote to it, or "" if there was none."""
     name: str | None = read_ledger(folder).get("first photo")
     if name is not None:
         return name if name and os.path.lexists(folder / name) else ""
     ours = earlier.reserved_names(folder / STATE_FOLDER)
-    photos = (p for p in walk(folder) if p.suffix.lower() in IMAGE_SUFFIXES and not p.problem)
+    kinds = IMAGE_SUFFIXES | RAW_SUFFIXES
+    photos = (p for p in walk(folder) if p.suffix.lower() in kinds and not p.problem)
     return next((p.relative for p in photos if folded(p.relative) not in ours), "")
 
 
-def refuse_hidden_originals(paths: Iterable[Path], out: Path) -> None:
-    """The output folder is not searched for photos, so it must not be part of the library."""
+def skipping(out: Path) -> Callable[[Path], bool]:
+    """For a search for photos, which passes over the output folder unless it has originals."""
     real = Path(os.path.realpath(out))
-    is_inside = any(real.is_relative_to(os.path.realpath(path)) for path in paths)
-    if is_inside and (name := first_original(out)):
-        raise SemlineError(f"{out}: holds the original {out / name}; choose another folder")
+
+    def is_output(folder: Path) -> bool:
+        if folder == real and (name := _first_original(out)):
+            raise SemlineError(f"{out}: holds the original {out / name}; choose another folder")
+        return folder == real
+
+    return is_output

@@ -93,7 +93,7 @@ function drawSheet() {
 }
 
 function drawPhoto(card) {
-  $("name").textContent = card.name;
+  $("name").textContent = $("name").title = card.name;
   $("position").textContent = `${index + 1} of ${shown.length}`;
   $("previous").disabled = index === 0;
   $("next").disabled = index === shown.length - 1;

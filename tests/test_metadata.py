@@ -32,7 +32,7 @@ from libraries import (
 )
 from PIL import Image, ImageCms, ImageOps
 
-from semline import SemlineError, level_photos, plan_level
+from semline import Levelling, SemlineError, level_photos, plan_level
 from semline.containers.heif_items import read_items
 from semline.containers.opening import CannotTurn, encode_checked, open_container, parsing
 from semline.containers.png import SIGNATURE, read_chunks
@@ -185,6 +185,20 @@ def test_regions_follow_their_subject_under_every_orientation(level):
         assert mark_in(picture) != pytest.approx(MARK, abs=0.01) and tags["RegionName"] == "Red"
         assert tags["RegionAreaW"] * picture.width == pytest.approx(16, abs=0.01)
         assert (tags["RegionAppliedToDimensionsW"], tags["Orientation"]) == (picture.width, 1)
+
+
+def test_regions_and_gain_maps_follow_a_change_of_perspective(level, monkeypatch):
+    keystone = np.array([[0.8, 0.15, 15], [0, 1, 10], [0, 0.0012, 1]])
+    monkeypatch.setattr(Levelling, "warp", lambda *_: (keystone, 220, 150))
+    stored = stored_for(8)
+    xmp = xmp_segment(packet("", regions_at(*mark_in(stored), stored.size)))
+    output, _ = level("a.jpg", with_attached(with_segments(camera_jpeg(8), xmp), encoded(stored)))
+    (tags,), mark = tags_of(output), mark_in(Image.open(output))
+    x, y, scale = np.linalg.solve(keystone, [MARK[0] * 240, MARK[1] * 160, 1])
+    assert mark == pytest.approx((x / scale / 220, y / scale / 150), abs=0.005)
+    assert [tags[f"XMP-mwg-rs:RegionArea{axis}"] for axis in "XY"] == pytest.approx(mark, abs=0.005)
+    gain_map = Image.open(io.BytesIO(exiftool("-b", "-MPImage2", output)))
+    assert mark_in(gain_map) == pytest.approx(mark, abs=0.005)
 
 
 def test_extended_xmp_is_patched_and_renamed(level):

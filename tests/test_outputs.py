@@ -170,3 +170,5 @@ def test_labelme_gets_photos_that_it_can_open():
     (row,) = export_labelme(predictions("a.avif"), "out")
     assert json.loads(Path(row["output"]).read_text())["imagePath"] == "a.jpg"
     assert Image.open("out/a.jpg").format == "JPEG"
+    put("old/a.avif", Path("a.avif").read_bytes()), put("old/a.json", b"from release 0.2.0")
+    assert [row["written"] for row in export_labelme("found.jsonl", "old")] == [False]

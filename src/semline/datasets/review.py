@@ -22,7 +22,7 @@ from semline.images.listing import Photo
 from semline.images.reading import opened, read_picture
 from semline.outputs.batch import Row, write_each
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, identify
+from semline.outputs.sources import Known, digest_of, identify
 
 _DRAWN_SIDE = 1000
 
@@ -64,11 +64,13 @@ def check_data(
     return counts, [outcome for outcome in outcomes if isinstance(outcome, SemlineError)]
 
 
-def _copy_for_labelme(photo: Path, copy: Path) -> str:
+def _copy_for_labelme(source: Known, copy: Path, out: Path) -> str:
     """Returns the copy's suffix. LabelMe opens neither HEIC nor AVIF, so those become JPEGs."""
+    photo = Path(source.photo.path)
     with opened(photo) as image:
         is_known, side = image.format not in ("HEIF", "AVIF"), max(image.size)
-    if is_known:
+    # Release 0.2.0 copied those too, and a set must not have a photo twice.
+    if is_known or ((out / photo.name).is_file() and digest_of(out / photo.name) == source.digest):
         shutil.copyfile(photo, copy)
         return photo.suffix
     copy.write_bytes(to_jpeg(Image.fromarray(read_picture(photo, side).pixels), quality=95))
@@ -94,7 +96,7 @@ def export_labelme(
             stem, suffix = folder.path / entry["stem"], entry["suffixes"][0]
         else:
             check_record(Path(), replace(record, image=source.photo.path))
-            suffix = _copy_for_labelme(Path(source.photo.path), scratch := folder.scratch())
+            suffix = _copy_for_labelme(source, scratch := folder.scratch(), folder.path)
         with folder.ledger.locked():  # no other run may take the labels' name meanwhile
             if not entry:
                 stem = folder.publish(source, {suffix: scratch}, beside=[".json"])

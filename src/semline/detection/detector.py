@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -50,19 +51,26 @@ class Detector:
         if threshold is not None and not 0 <= threshold <= 1:
             raise SemlineError(f"threshold: {threshold} is not between 0 and 1")
         photos_at_once = thread_count(threads)
-        self.path = locate_model(model)
-        self.model: OnnxModel | TorchModel
+        self.path = locate_model(model).absolute()
+        self._open_model: Callable[[], OnnxModel | TorchModel]
         if self.path.suffix in (".safetensors", ".ckpt"):
             with needs_extra("train", f"{self.path} is not exported, so running it"):
                 from semline.detection import torch_model
-            self.model = torch_model.TorchModel(self.path, threads, precision)
+            self._open_model = partial(torch_model.TorchModel, self.path, threads, precision)
         else:
-            self.model = OnnxModel(self.path, photos_at_once)
-        self.path = self.path.absolute()
+            self._open_model = partial(OnnxModel, self.path, photos_at_once)
+        self.model = self._open_model()
         self.threshold, self.edge_map = threshold, edge_map
         self.decoding = self.model.header.decoding
         if threshold is not None:
             self.decoding = replace(self.decoding, threshold=threshold, primary_threshold=threshold)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A torch model that is ready to run cannot be pickled, so a copy opens the file again."""
+        return {name: value for name, value in vars(self).items() if name != "model"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, model=state["_open_model"]())
 
     @property
     def threads(self) -> int:

@@ -86,5 +86,6 @@ class Review:
         folder.disown_edited(_PAGE)
         if (entry := folder.entry(_PAGE)) and entry["recipe"] == key_of(shown):
             return folder.path / f"{entry['stem']}.html"
-        write_text(scratch := folder.scratch(), self._render(cards, folder))
+        with folder.writing(_PAGE, scratch := folder.scratch()):
+            write_text(scratch, self._render(cards, folder))
         return Path(f"{folder.publish(_PAGE, {'.html': scratch}, recipe=key_of(shown))}.html")

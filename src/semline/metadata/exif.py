@@ -1,5 +1,6 @@
 """Patch EXIF's orientation, sizes, subject area and thumbnail. Its length never changes."""
 
+import re
 from contextlib import suppress
 
 from PIL.ExifTags import IFD
@@ -44,9 +45,9 @@ def _thumbnail_slot(tiff: Tiff, directory: Directory) -> tuple[int, int]:
     if Tag.JpegIFOffset in directory:
         start = tiff.number(directory, Tag.JpegIFOffset)
         old = tiff.data[start : start + tiff.number(directory, Tag.JpegIFByteCount)]
-        # Some cameras give a length that runs on into other data.
-        is_whole = old.startswith(b"\xff\xd8") and b"\xff\xd9" in old
-        return start, old.rfind(b"\xff\xd9") + 2 if is_whole else 0
+        # Some cameras give a length that runs on into other data, and some pad it with zeros.
+        whole = re.match(rb"\xff\xd8.*\xff\xd9\0*", old, re.DOTALL)
+        return start, whole.end() if whole else 0
     start = tiff.number(directory, Tag.StripOffsets)
     length = tiff.number(directory, Tag.StripByteCounts)
     return start, length if start >= 8 and start + length <= len(tiff.data) else 0

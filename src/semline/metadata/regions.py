@@ -63,7 +63,7 @@ def _move_areas(packet: Packet, turn: Turn) -> None:
     for dimensions in declared:
         for name, side in zip("wh", turn.size, strict=True):
             packet.set(dimensions.fields.get(name), side)
-    for x in packet.find("/Area", "x") + packet.find("acdsee", "x"):
+    for x in packet.find("/Area", "x"):
         if area := x.parent:
             is_pixels = _is_in_pixels(packet, area.fields.get("unit"))
             _move_fields(packet, area, "xywh", pixels if is_pixels else None, turn)

@@ -12,7 +12,7 @@ from semline.images.reading import uprighting
 from semline.images.warping import resample
 
 Box = tuple[float, float, float, float]  # the centre's x and y, width and height
-_THUMBNAIL_QUALITIES = (85, 65, 45)
+_THUMBNAIL_QUALITIES = (85, 65, 45, 25)
 
 
 @dataclass

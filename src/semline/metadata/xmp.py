@@ -38,7 +38,11 @@ def patch_xmp(content: bytes, turn: Turn) -> bytes:
     for found, value in (
         (packet.find(_TIFF, "Orientation"), 1),
         (packet.find(_TIFF, "ImageWidth") + packet.find(_EXIF, "PixelXDimension"), width),
-        (packet.find(_TIFF, "ImageLength") + packet.find(_EXIF, "PixelYDimension"), height),
+        (
+            packet.find(_TIFF, "ImageLength", "ImageHeight")
+            + packet.find(_EXIF, "PixelYDimension"),
+            height,
+        ),
     ):
         for each in found:
             packet.set(each, value)

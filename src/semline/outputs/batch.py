@@ -32,11 +32,8 @@ def write_each(
         index, source, scratch = job
         if isinstance(source, SemlineError):
             raise source
-        try:
+        with folder.writing(source, scratch):
             return source, scratch, work(index, str(scratch))
-        except SemlineError as error:  # a scratch path would mean nothing to the user
-            message = str(error).replace(str(scratch), str(out / source.photo.stem))
-            raise SemlineError(message) from error
 
     def publish(made: tuple[Known, Path, Row]) -> Row:
         source, scratch, row = made

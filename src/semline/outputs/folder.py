@@ -9,7 +9,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
@@ -49,7 +49,7 @@ def _found_digest(path: Path) -> str | None:
 
 
 class OutputFolder:
-    """For use in a `with` block, by one thread. Workers only write to their `scratch` paths.
+    """For use in a `with` block, by one thread. Workers are only `writing` to `scratch` paths.
 
     purpose: what the files are, so that one command does not replace another's.
     """
@@ -97,6 +97,15 @@ class OutputFolder:
     def scratch(self) -> Path:
         """A path of one's own, where nothing is yet."""
         return self._scratch / str(next(self._numbers))
+
+    @contextmanager
+    def writing(self, source: Known, scratch: Path) -> Iterator[None]:
+        """Errors in the block name the output, since a scratch path means nothing to the user."""
+        try:
+            yield
+        except SemlineError as error:
+            message = str(error).replace(str(scratch), str(self.path / source.photo.stem))
+            raise SemlineError(message) from error
 
     def entry(self, source: Known) -> dict[str, Any] | None:
         """What was published for the photo, if it is all still there. It may have been edited."""

@@ -1,0 +1,13 @@
+"""Regions and boundaries as shapes to draw. The frame is [0, width] x [0, height]."""
+
+import cv2
+import numpy as np
+
+from semline.base.arrays import Array
+
+
+def innermost_point(mask: Array) -> tuple[float, float]:
+    """The place in a region that is farthest from its outline and from the frame."""
+    depths = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    row, column = np.unravel_index(depths.argmax(), mask.shape)
+    return float(column) + 0.5, float(row) + 0.5

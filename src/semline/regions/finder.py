@@ -1,0 +1,23 @@
+"""One call from a photo to its named regions."""
+
+from semline.boundaries.grouping import main_regions
+from semline.boundaries.model import BoundaryModel
+from semline.boundaries.namer import shipped_namer
+from semline.boundaries.regions import edge_regions
+from semline.images.reading import Source, read_picture
+from semline.regions.results import Regions
+
+
+class RegionFinder:
+    """Cuts a photo into its few main regions, and names each with a WordNet sense."""
+
+    def __init__(self) -> None:
+        self._namer, self._settings = shipped_namer(), BoundaryModel.load().regions
+
+    def find(self, image: Source) -> Regions:
+        """The regions of a path, a PIL image or an RGB array."""
+        picture = read_picture(image, self._settings.side)
+        view = self._namer.look(picture.pixels)
+        fine, _ = edge_regions(view.edges, self._settings)
+        partition = main_regions(fine, view, self._namer.vocabulary)
+        return Regions(picture, partition, self._namer.names(view, partition))

@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from streets import SIZE, street, write_labelme, write_wordnet
+from streets import SIZE, street, write_berkeley, write_labelme, write_wordnet
 
 import semline
 from semline.boundaries.adjacency import Adjacency, join
@@ -16,7 +17,7 @@ from semline.boundaries.model import BoundaryModel
 from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import Calibration, equation_1, equation_2
 from semline.boundaries.wordnet import WordNet
-from semline.datasets.segmentations import Segmented, named_regions
+from semline.datasets.segmentations import Segmented, named_regions, read_segmented
 from semline.datasets.wordnet_files import SYSTEM_FOLDER, is_wordnet
 
 
@@ -135,6 +136,13 @@ def test_an_ambiguous_name_lists_its_senses_until_one_is_chosen(cli, tmp_path, w
     assert "exists already" in cli(*command)[2]
 
 
+def test_a_copy_of_bsds500_may_have_any_one_split(tmp_path):
+    write_berkeley(tmp_path, 2, 0)
+    for folder in ("images", "groundTruth"):
+        shutil.move(tmp_path / folder / "train", tmp_path / folder / "val")
+    assert {split: len(own) for split, own in read_segmented(tmp_path).items()} == {"val": 2}
+
+
 def test_thin_gaps_between_polygons_are_filled_and_large_ones_ignored(tmp_path):
     Image.new("RGB", (400, 300)).save(tmp_path / "a.png")
     boxes = [[0, 0], [400, 98]], [[0, 102], [400, 200]]
@@ -189,7 +197,7 @@ def test_the_command_writes_upright_full_size_maps_and_goes_on_past_a_bad_file(c
     assert (plain.mode, plain.size) == ("L", (1280, 960)) and np.max(plain) > 128
     assert np.abs(np.subtract(plain, turned, dtype=int)).mean() < 1
     page = (tmp_path / rows[0]["explanation"]).read_text()
-    assert "<b>" not in page and rows[0]["boundaries"][0]["reason"] in page
+    assert "<b>" not in page and rows[0]["boundaries"][0]["terms"][0]["text"] in page
 
 
 def test_a_damaged_or_newer_model_is_named(cli, fitted, tmp_path):

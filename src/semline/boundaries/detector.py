@@ -8,7 +8,7 @@ import numpy as np
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError
 from semline.boundaries.edges import EdgeFinder
-from semline.boundaries.explanation import STRONG, Evidence
+from semline.boundaries.evidence import STRONG, Evidence
 from semline.boundaries.features import colour_and_texture, learnt_features
 from semline.boundaries.merging import merge_levels
 from semline.boundaries.model import BoundaryModel
@@ -39,7 +39,7 @@ class BoundaryDetector:
             raise SemlineError(f"method: {method!r} is not one of {', '.join(METHODS)}")
         self.model = model if isinstance(model, BoundaryModel) else BoundaryModel.load(model)
         self.weighting = replace(self.model.weighting, method=method or self.model.weighting.method)
-        self.priors = self.model.priors
+        self.priors, self._has_own_names = self.model.priors, model != "default"
         if self.weighting.method == "learnt":
             self._find_edges = EdgeFinder(self.model.edge_network, model)
 
@@ -58,9 +58,10 @@ class BoundaryDetector:
         visual, semantic = adjacency.mean_along(edges), expected(apart, matches, adjacency.pairs)
         gain = self.weighting.semantic_gain
         weighted = visual * (1 + gain * semantic) / (1 + gain / 2)  # unchanged at 1/2
-        strengths = merge_levels(adjacency, weighted.clip(max=1))
+        stages = {"edge": visual, "concepts": weighted.clip(max=1)}
+        stages["contour"] = strengths = merge_levels(adjacency, stages["concepts"])
         painted = np.maximum(adjacency.paint(strengths), contours.clip(max=model.regions.weakest))
-        return Evidence(adjacency, matches, visual, strengths, painted)
+        return Evidence(adjacency, matches, visual, stages, painted)
 
     def _classic(self, pixels: Array) -> Evidence:
         model, distances = self.model, self.priors.hierarchy.distances
@@ -72,19 +73,21 @@ class BoundaryDetector:
             matches.concepts[adjacency.pairs],
         )
         strengths = visual = contrast / (contrast + _HALF_CONTRAST)
-        if self.weighting.method == "eq1":
+        stages = {"colour": visual}
+        if self.weighting.method != "contrast":
             strengths = equation_1(sides, distances, model.calibration)
-        elif self.weighting.method == "eq2":
+            stages = {"start": np.full_like(visual, 0.5), "distance": strengths}
+        if self.weighting.method == "eq2":
             strengths = equation_2(sides, distances, self.priors.product, model.calibration)
-        return Evidence(adjacency, matches, visual, strengths, adjacency.paint(strengths))
+            stages["priors"] = strengths
+        return Evidence(adjacency, matches, visual, stages, adjacency.paint(strengths))
 
     def detect(self, image: Source) -> Boundaries:
         """The boundaries of a path, a PIL image or an RGB array."""
         picture = read_picture(image, self.model.regions.side)
         weigh = self._learnt if self.weighting.method == "learnt" else self._classic
-        return Boundaries(
-            picture, weigh(picture.pixels), self.priors, self.model.calibration, self.weighting
-        )
+        evidence, method = weigh(picture.pixels), self.weighting.method
+        return Boundaries(picture, evidence, self.priors.hierarchy, method, self._has_own_names)
 
     def edge_map(self, pixels: Array) -> Array:
         """A mask of the clear boundaries, for `Detector(edge_map=...)`."""

@@ -20,6 +20,7 @@ _KERNEL_VARIANCE = 2.0  # in units of the variance within a concept
 class Matches:
     concepts: Array  # [regions, K] best first
     chances: Array  # [regions, K] that add up to 1
+    gaps: Array  # [regions] the mean squared difference from the nearest exemplar
 
 
 def _discriminants(features: Array, concepts: Array, dimensions: int) -> Array:
@@ -62,4 +63,5 @@ class Exemplars:
         chances = np.add.reduceat(votes, starts, axis=1)
         best = np.argsort(-chances, axis=1, kind="stable")[:, :top_k]
         kept = np.take_along_axis(chances, best, 1)
-        return Matches(present[best], kept / kept.sum(1, keepdims=True))
+        gaps = distances.min(1) / self.vectors.shape[1]
+        return Matches(present[best], kept / kept.sum(1, keepdims=True), gaps)

@@ -45,8 +45,8 @@ class Namer:
     def look(self, pixels: Array) -> View:
         return View.of(pixels, self.find_edges, self.embed)
 
-    def names(self, view: View, regions: Array) -> list[Name]:
-        return self.vocabulary.names(self.vocabulary.chances(view.describe(regions)))
+    def names(self, view: View, regions: Array, sure: float | None = None) -> list[Name]:
+        return self.vocabulary.names(self.vocabulary.chances(view.describe(regions)), sure)
 
 
 @cache

@@ -23,6 +23,10 @@ def word_of(concept: str) -> str:
     return concept.rpartition(".n.")[0]
 
 
+def plain_word(concept: str) -> str:
+    return word_of(concept).replace("_", " ")
+
+
 @dataclass(frozen=True)
 class _Entry:
     name: str

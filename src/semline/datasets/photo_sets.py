@@ -9,7 +9,7 @@ from semline.images.listing import images_in
 
 def bsds500(root: Path) -> dict[str, list[Path]]:
     """BSDS500 (Arbelaez, Maire, Fowlkes and Malik, TPAMI 2011), or nothing if `root` is not it."""
-    if not ((root / "groundTruth").is_dir() and (root / "images" / "test").is_dir()):
+    if not (root / "groundTruth").is_dir():
         return {}
     folders = (root / "images" / split for split in ("train", "val", "test"))
     return {folder.name: list(images_in(folder)) for folder in folders if folder.is_dir()}

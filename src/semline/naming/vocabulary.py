@@ -94,13 +94,13 @@ class Vocabulary:
         """[regions, phrases] that add up to 1."""
         return softmax(self.logits(regions), axis=1)
 
-    def names(self, chances: Array) -> list[Name]:
+    def names(self, chances: Array, sure: float | None = None) -> list[Name]:
         """For each region, the narrowest answer that is likely enough with all that is under it."""
         answers, totals = list(self.words), chances @ self.members.T
-        is_sure = totals >= self.settings.sure
+        is_sure = totals >= (sure or self.settings.sure)
         return [
             Name(answers[best], self.words[answers[best]], round(float(own[best]), 3))
-            if sure[best]
+            if likely[best]
             else UNKNOWN
-            for own, sure, best in zip(totals, is_sure, is_sure.argmax(1), strict=True)
+            for own, likely, best in zip(totals, is_sure, is_sure.argmax(1), strict=True)
         ]

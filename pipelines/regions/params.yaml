@@ -35,3 +35,6 @@ examples:
     sand: [beach.n.01, dune.n.01]
     sea: [body_of_water.n.01]
     sidewalk: [pavement.n.01]
+
+labels:
+  smallest: 0.003 # of the image; a smaller segment is less than one patch, and gets no name

@@ -14,7 +14,6 @@ from PIL import Image
 from sklearn.datasets import load_sample_image
 
 import semline
-from semline.regions.finder import RegionFinder
 
 
 def processor_seconds(work, repeats=3):
@@ -33,7 +32,7 @@ def main():
     with torch.inference_mode():
         baseline = processor_seconds(lambda: trunk(torch.zeros(1, 3, 400, 400)), 7)
     start = time.process_time()
-    finder = RegionFinder()
+    finder = semline.RegionFinder()
     opening, detector = time.process_time() - start, semline.BoundaryDetector()
     print(f"The trunk: {1000 * baseline:.0f} ms. Opening the namer: {1000 * opening:.0f} ms.\n")
     print("| trunk passes | 1 MP | 24 MP |\n|---|---|---|")

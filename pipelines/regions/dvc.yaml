@@ -43,3 +43,24 @@ stages:
       - pipelines/regions/params.yaml: [tower, split, naming, offsets, corrections, examples]
     outs:
       - runs/regions/vocabulary.npz: { persist: true }
+
+  label:
+    wdir: ../..
+    cmd: python -m semline.stages.regions.label
+    deps:
+      - data/bsds500
+      - src/semline/base
+      - src/semline/boundaries
+      - src/semline/datasets
+      - src/semline/geometry
+      - src/semline/images
+      - src/semline/model_files
+      - src/semline/models/patches.onnx.gz
+      - src/semline/models/vocabulary.npz
+      - src/semline/naming
+      - src/semline/stages/regions
+    params:
+      - pipelines/regions/params.yaml: [labels]
+    outs:
+      - runs/regions/labels
+      - results/regions/bsds500_senses.csv: { cache: false, persist: true }

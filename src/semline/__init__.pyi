@@ -18,7 +18,11 @@ from .levelling.plan import plan_level as plan_level
 from .metrics.boundary_evaluation import evaluate_boundaries as evaluate_boundaries
 from .metrics.evaluation import evaluate_horizon as evaluate_horizon
 from .metrics.evaluation import evaluate_lines as evaluate_lines
+from .metrics.region_evaluation import evaluate_regions as evaluate_regions
 from .network.export import export as export
+from .regions.finder import RegionFinder as RegionFinder
+from .regions.results import Region as Region
+from .regions.results import Regions as Regions
 from .stages.single_run import train as train
 
 __version__: str

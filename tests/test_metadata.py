@@ -159,6 +159,13 @@ def test_a_cameras_jpeg_loses_no_tag_and_gets_a_new_thumbnail(level):
     assert mark_in(thumbnail) == pytest.approx(mark_in(picture), abs=0.01)
 
 
+def test_an_orientation_that_was_not_applied_is_not_reset(level):
+    odd_header = camera_jpeg(3).replace(b"Exif\0\0", b"Exif\0\xff")
+    output, _ = level("a.jpg", odd_header)
+    is_upside_down = mark_in(Image.open(output))[1] > 0.5
+    assert tags_of(output)[0]["IFD0:Orientation"] == (3 if is_upside_down else 1)
+
+
 def test_regions_follow_their_subject_under_every_orientation(level):
     outputs = []
     for orientation in UNDO:

@@ -16,6 +16,7 @@ from semline.containers.pixels import BAND_ROWS, Channels, map_bands, turn_sampl
 from semline.metadata.turn import Turn
 
 _BASELINE_FRAMES, _RESTART_INTERVAL, _FIRST_RESTART = (0xC0, 0xC1), 0xDD, 0xD0
+_SUBSAMPLINGS: dict[int, Channels] = {0: "plain", 1: "RGBX 4:2:2"}  # Pillow writes others as 4:2:0
 _MOST_BLOCKS = 65535  # between two restarts
 
 
@@ -112,8 +113,7 @@ class JpegPixels:
     def turned(self, turn: Turn, *, optimise: bool = False) -> bytes:
         """The new tables and scans. Optimised ones take longer to make, and less room."""
         width, height = turn.size_for(self.size)
-        is_subsampled = self.mode == "YCbCr" and self._options["subsampling"] in (2, -1)
-        channels: Channels = "subsampled RGBX" if is_subsampled else "plain"
+        channels = _SUBSAMPLINGS.get(self._options["subsampling"], "RGBX 4:2:0")
         fits_bands = height > BAND_ROWS and -(-width // 8) * BAND_ROWS // 8 <= _MOST_BLOCKS
         if fits_bands and not optimise and not self._options["progressive"]:
             bands = map_bands(self._encode, self._samples, turn, channels)

@@ -13,7 +13,7 @@ from semline.metadata.turn import Turn
 
 Output = TypeVar("Output")
 # What the channels are, which decides how they may be interpolated.
-Channels = Literal["plain", "straight alpha", "premultiplied alpha", "subsampled RGBX"]
+Channels = Literal["plain", "straight alpha", "premultiplied alpha", "RGBX 4:2:0", "RGBX 4:2:2"]
 BAND_ROWS = 256  # whole JPEG blocks
 _TILE_COLUMNS = 1024
 _REACH = 3  # pixels that cubic interpolation reads beyond a point, and one to spare
@@ -34,21 +34,21 @@ def _cubic(source: Array, matrix: Array, width: int, height: int) -> Array:
     return turned.reshape(height, width, -1)
 
 
-def _turn_subsampled(source: Array, matrix: Array, width: int, height: int) -> Array:
-    """For a JPEG with one colour for each 2 by 2 pixels, only brightness needs the full work."""
+def _turn_subsampled(source: Array, matrix: Array, width: int, height: int, down: int) -> Array:
+    """With one colour for each 2 by `down` pixels, only the brightness needs the full work."""
     luma = _cubic(cv2.cvtColor(source, cv2.COLOR_RGBA2GRAY), matrix, width, height)
-    columns, rows = -(-width // 2), -(-height // 2)
-    halved = resample(source, matrix * [2, 2, 1], columns, rows, cv2.INTER_LINEAR)
+    columns, rows = -(-width // 2), -(-height // down)
+    halved = resample(source, matrix * [2, down, 1], columns, rows, cv2.INTER_LINEAR)
     colour = cv2.cvtColor(halved, cv2.COLOR_RGB2YCrCb)
-    colour = cv2.resize(colour, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+    colour = cv2.resize(colour, None, fx=2, fy=down, interpolation=cv2.INTER_NEAREST)
     tile = np.ascontiguousarray(colour[:height, :width])
     cv2.insertChannel(_as_type(luma, source.dtype), tile, 0)
     return cv2.cvtColor(tile, cv2.COLOR_YCrCb2RGB, dstCn=4)
 
 
 def _turn_tile(source: Array, matrix: Array, width: int, height: int, channels: Channels) -> Array:
-    if channels == "subsampled RGBX":
-        return _turn_subsampled(source, matrix, width, height)
+    if channels in ("RGBX 4:2:0", "RGBX 4:2:2"):
+        return _turn_subsampled(source, matrix, width, height, 2 if channels == "RGBX 4:2:0" else 1)
     if channels == "straight alpha" and np.ptp(source[..., -1]):
         # Weighted by alpha, or the colour of unseen pixels would bleed into the seen ones.
         weighted = source.astype(np.float32)

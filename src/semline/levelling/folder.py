@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import semline
 from semline import levelling
@@ -24,6 +24,16 @@ from semline.outputs.sources import Known, cached_digest, identify, key_of
 if TYPE_CHECKING:
     from semline.detection.detector import Detector
     from semline.levelling.saving import Leveller
+
+
+_Task: TypeAlias = tuple[Job | SemlineError, "Leveller | None"]
+
+
+def _work(task: _Task) -> Job | SemlineError:
+    job, leveller = task
+    if leveller and isinstance(job, Job):
+        leveller.finish(job)
+    return job
 
 
 class LevelRun:
@@ -85,29 +95,22 @@ class LevelRun:
         is_unwanted = self._settings.only_changed and not job.decision["row"]["levelled"]
         return job.is_written or is_unwanted or self._settings.dry_run
 
-    def _jobs(self) -> Iterator[tuple[Job | SemlineError, "Leveller | None"]]:
-        for family, source in zip(
-            self.families, identify(self._folder.ledger, self._photos), strict=True
-        ):
-            job = (
-                source
-                if isinstance(source, SemlineError)
-                else attempt(partial(self._prepare, family))(source)
-            )
-            yield (
-                job,
-                None if isinstance(job, SemlineError) or self._is_done(job) else self._leveller,
-            )
+    def _tasks(self) -> Iterator[_Task]:
+        sources = identify(self._folder.ledger, self._photos)
+        for family, source in zip(self.families, sources, strict=True):
+            prepare = attempt(partial(self._prepare, family))
+            job = source if isinstance(source, SemlineError) else prepare(source)
+            needs_work = isinstance(job, Job) and not self._is_done(job)
+            yield job, self._leveller if needs_work else None
 
     def _publish(self, job: Job) -> str | None:
         """Returns the photo's output."""
         folder, earlier = self._folder, self._folder.entry(job.source)
         if job.error:  # a copy must not displace what an earlier run could make
-            if job.files and not earlier:
-                folder.publish(job.source, job.files)
-            raise SemlineError(
-                f"{job.error}" + "; copied as it is" * bool(job.files and not earlier)
-            )
+            if earlier or not job.files:
+                raise job.error
+            folder.publish(job.source, job.files)
+            raise SemlineError(f"{job.error}; copied as it is")
         assert job.decision is not None
         folder.ledger.put(f"decision:{job.source.key}", [job.question, job.decision])
         if self._settings.dry_run:
@@ -137,14 +140,7 @@ class LevelRun:
 
     def outcomes(self) -> Generator[Row | SemlineError, None, None]:
         """Each photo's row, or why it failed. The page is written after the last."""
-
-        def work(task: tuple[Job | SemlineError, "Leveller | None"]) -> Job | SemlineError:
-            job, leveller = task
-            if leveller and isinstance(job, Job):
-                leveller.finish(job)
-            return job
-
-        finished = ordered_map(attempt(work), self._jobs(), self._model.threads)
+        finished = ordered_map(attempt(_work), self._tasks(), self._model.threads)
         with self._folder as folder, closing(finished):
             for photo, job in zip(self._photos, finished, strict=True):
                 outcome = job if isinstance(job, SemlineError) else attempt(self._conclude)(job)
@@ -184,6 +180,5 @@ def level_photos(
     else:
         model = Model(detector.path, detector.threshold, detector.threads, lambda: detector)
     settings = Settings(crop, rule, upright, only_changed, dry_run)
-    yield from LevelRun(
-        as_paths(paths), Path(out), model, settings, angles, forget_angles
-    ).outcomes()
+    run = LevelRun(as_paths(paths), Path(out), model, settings, angles, forget_angles)
+    yield from run.outcomes()

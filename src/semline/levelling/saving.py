@@ -92,11 +92,10 @@ class Leveller:
             reduced = container.pixels.reduced(WORKING_SIDE)
         elif isinstance(container, Jpeg) and self._threads > 1 and not self._settings.dry_run:
             container.pixels.decode_ahead()
-        picture = (
-            read_reduced(path, reduced, WORKING_SIDE)
-            if reduced
-            else read_picture(path, WORKING_SIDE)
-        )
+        if reduced:
+            picture = read_reduced(path, reduced, WORKING_SIDE)
+        else:
+            picture = read_picture(path, WORKING_SIDE)
         if not job.preview.exists():
             write_bytes(job.preview, to_jpeg(Image.fromarray(picture.pixels), _PREVIEW_QUALITY))
         return picture

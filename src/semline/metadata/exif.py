@@ -77,7 +77,9 @@ def replace_thumbnail(tiff: Tiff, directory: Directory, turn: Turn) -> None:
 
 
 def patch_main_directory(tiff: Tiff, main: Directory, turn: Turn) -> None:
-    tiff.overwrite(main, Tag.Orientation, 1)
+    # One that our decoder did not see, and so did not apply, still holds for other readers.
+    if turn.orientation != 1 or not 2 <= tiff.number(main, Tag.Orientation) <= 8:
+        tiff.overwrite(main, Tag.Orientation, 1)
     photo = tiff.child(main, IFD.Exif)
     if photo:
         _move_subject(tiff, photo, turn)

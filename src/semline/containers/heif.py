@@ -16,17 +16,8 @@ from semline.metadata.turn import Turn
 _QUALITY = 95
 _PLAIN_BOXES = (b"ftyp", b"meta", b"mdat", b"free", b"skip")
 # Those that the decoder applies, or that we carry.
-_KNOWN_PROPERTIES = (
-    b"ispe",
-    b"pixi",
-    b"colr",
-    b"irot",
-    b"imir",
-    b"clap",
-    b"pasp",
-    b"hvcC",
-    b"av1C",
-)
+_KNOWN_PROPERTIES = {b"ispe", b"pixi", b"colr", b"irot", b"imir", b"clap", b"pasp"}
+_KNOWN_PROPERTIES |= {b"hvcC", b"av1C"}
 _ALPHA_NAMES = (b"auxid:1\0", b"auxiliary:alpha")
 _AUXILIARIES = {
     b"auxid:2\0": "depth map",
@@ -59,8 +50,8 @@ class _Heif:
     def __init__(self, content: bytes) -> None:
         self._content = content
         self._items, self._main = read_items(content)
-        self._tiles = self._items[self._main].references.get(b"dimg", [])
-        parts = [self._items[number] for number in [*self._tiles[:1], self._main]]
+        tiles = self._items[self._main].references.get(b"dimg", [])
+        parts = [self._items[number] for number in [*tiles[:1], self._main]]
         self._properties = [box for part in parts for box in part.properties]
         tags = [data for kind, data in self._properties if kind == b"colr" and data[:4] == b"nclx"]
         self._primaries, self._curve = struct.unpack_from(">HH", tags[-1], 4) if tags else (2, 2)
@@ -84,19 +75,13 @@ class _Heif:
         for kind, _ in self._properties:
             if kind not in _KNOWN_PROPERTIES:
                 turn.drop("HDR light levels" if kind in (b"clli", b"mdcv") else "further metadata")
-        parts = {
-            n
-            for item in self._items.values()
-            if item.kind == b"grid"
-            for n in item.references.get(b"dimg", [])
-        }
+        grids = [item for item in self._items.values() if item.kind == b"grid"]
+        tiles = {number for grid in grids for number in grid.references.get(b"dimg", [])}
         for number, item in self._items.items():
             purpose = dict(item.properties).get(b"auxC", b"") + b"\0"
-            is_carried = (
-                item is self._exif or item is self._xmp or number in (self._main, *self._tiles)
-            )
+            is_carried = item is self._exif or item is self._xmp or number == self._main
             is_alpha = any(name in purpose for name in _ALPHA_NAMES)
-            if not (is_carried or is_alpha or number in parts or b"thmb" in item.references):
+            if not (is_carried or is_alpha or number in tiles or b"thmb" in item.references):
                 turn.drop(_name_of(item))
 
 

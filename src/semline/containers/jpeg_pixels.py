@@ -2,6 +2,7 @@
 
 import io
 import struct
+import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
@@ -106,9 +107,11 @@ class JpegPixels:
 
     def _encode(self, samples: Array, optimise: bool = False) -> bytes:
         mode = "RGBX" if self._is_colour else self.mode
-        image, buffer = Image.frombuffer(mode, samples.shape[1::-1], samples), io.BytesIO()
-        image.save(buffer, "JPEG", optimize=optimise, **self._options)
-        return buffer.getvalue()
+        image = Image.frombuffer(mode, samples.shape[1::-1], samples)
+        with tempfile.TemporaryFile() as file:  # only then does Pillow let other threads run
+            image.save(file, "JPEG", optimize=optimise, **self._options)
+            file.seek(0)
+            return file.read()
 
     def turned(self, turn: Turn, *, optimise: bool = False) -> bytes:
         """The new tables and scans. Optimised ones take longer to make, and less room."""

@@ -88,9 +88,16 @@ class _Heif:
 class Heic(_Heif):
     """No HEVC encoder has a licence that suits ours."""
 
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self._image = pi_heif.open_heif(io.BytesIO(content), convert_hdr_to_8bit=False)
+
+    def decoded(self) -> Image.Image | None:
+        """The pixels, if Pillow can hold them. They are decoded only once, as that is slow."""
+        return self._image.to_pillow() if self._image.mode in ("RGB", "RGBA") else None
+
     def patch(self, turn: Turn) -> None:
         super().patch(turn)
-        self._image = pi_heif.open_heif(io.BytesIO(self._content), convert_hdr_to_8bit=False)
         self._profile = self._image.info.get("icc_profile")
         self._is_hdr = self._curve in (nclx.PQ, nclx.HLG)
         is_known = self._curve in nclx.SRGB_CURVES and self._primaries in (2, *nclx.PRIMARIES)

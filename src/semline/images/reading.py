@@ -162,7 +162,7 @@ def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _read(
-    image: Image.Image, side: int, square: bool, ours: bool, reduced: Image.Image | None = None
+    image: Image.Image, side: int, square: bool, ours: bool, decoded: Image.Image | None = None
 ) -> Picture:
     # HEIF and TIFF come upright from their decoders.
     stored = image.info.get("original_orientation") or _orientation_tag(image)
@@ -174,7 +174,7 @@ def _read(
     )
     # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale, but that would alter a caller's own image.
     drafted = image.draft(None, size) if ours else None
-    resized = _resizable(reduced or image).resize(
+    resized = _resizable(decoded or image).resize(
         size, Image.Resampling.BILINEAR, drafted[1] if drafted else None, reducing_gap=3
     )
     pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
@@ -214,10 +214,10 @@ def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
         return _read(image, side, square, ours=True)
 
 
-def read_reduced(path: Path, reduced: Image.Image, side: int) -> Picture:
-    """Like `read_picture`, for a caller who has already decoded the stored pixels."""
+def read_decoded(path: Path, decoded: Image.Image, side: int) -> Picture:
+    """Like `read_picture`, for a caller who has already decoded its pixels, at any scale."""
     with opened(path) as image:
-        return _read(image, side, square=False, ours=False, reduced=reduced)
+        return _read(image, side, square=False, ours=False, decoded=decoded)
 
 
 def picture_size(path: Path) -> tuple[int, int]:

@@ -22,7 +22,7 @@ from semline.containers.opening import (
 from semline.detection.detector import Detector
 from semline.images.drawing import to_jpeg
 from semline.images.listing import IMAGE_SUFFIXES, RAW_SUFFIXES
-from semline.images.reading import Picture, decoding, read_picture, read_reduced
+from semline.images.reading import Picture, decoding, read_decoded, read_picture
 from semline.levelling.jobs import Decision, Job, Settings
 from semline.levelling.library import COPIED_SUFFIXES
 from semline.levelling.plan import CROPS, WORKING_SIDE, plan_level
@@ -86,14 +86,16 @@ class Leveller:
 
     def _read(self, job: Job, container: Container | None) -> Picture:
         """The working copy, which also becomes the photo's preview."""
-        path, reduced = Path(job.family.photo.path), None
+        path, decoded = Path(job.family.photo.path), None
         # Even at an eighth of its scale, a JPEG takes most of the time of a whole decoding.
         if isinstance(container, Jpeg) and job.angle:
-            reduced = container.pixels.reduced(WORKING_SIDE)
+            decoded = container.pixels.reduced(WORKING_SIDE)
         elif isinstance(container, Jpeg) and self._threads > 1 and not self._settings.dry_run:
             container.pixels.decode_ahead()
-        if reduced:
-            picture = read_reduced(path, reduced, WORKING_SIDE)
+        elif isinstance(container, Heic):
+            decoded = container.decoded()
+        if decoded:
+            picture = read_decoded(path, decoded, WORKING_SIDE)
         else:
             picture = read_picture(path, WORKING_SIDE)
         if not job.preview.exists():

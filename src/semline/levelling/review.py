@@ -54,10 +54,11 @@ class Review:
     def _named_cards(self) -> list[dict[str, Any]]:
         """Each with a name by which `--angles` finds that photo alone."""
         uses = Counter(folded(name) for p, _ in self._cards for name in {p.relative, p.path})
-        return [
-            card | {"name": printable(p.relative if uses[folded(p.relative)] == 1 else p.path)}
-            for p, card in self._cards
-        ]
+        named = []
+        for photo, card in self._cards:
+            is_clear = photo.relative and uses[folded(photo.relative)] == 1
+            named.append(card | {"name": printable(photo.relative if is_clear else photo.path)})
+        return named
 
     def _render(self, cards: list[dict[str, Any]], folder: OutputFolder) -> str:
         from semline.base.pages import render

@@ -7,7 +7,7 @@ endif
 export MLFLOW_DISABLE_TELEMETRY ?= true
 INSTALLED := .venv/.installed
 
-.PHONY: quickstart test data paper models boundaries release report ui benchmark
+.PHONY: quickstart test data paper models boundaries regions release report pictures ui benchmark
 
 quickstart: $(INSTALLED)
 	sh pipelines/quickstart/run.sh
@@ -17,7 +17,7 @@ test: $(INSTALLED)
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
 data: $(INSTALLED)
 	.venv/bin/dvc repro fetch pipelines/models/dvc.yaml:fetch pipelines/boundaries/dvc.yaml:wordnet
@@ -31,24 +31,34 @@ models: $(INSTALLED)
 boundaries: $(INSTALLED)
 	.venv/bin/dvc repro pipelines/boundaries/dvc.yaml
 
-# Puts what `make models` and `make boundaries` made into the package.
+regions: $(INSTALLED)
+	.venv/bin/dvc repro pipelines/regions/dvc.yaml
+
+# Puts what `make models`, `make boundaries` and `make regions` made into the package.
 release:
 	cp runs/default/model.onnx src/semline/models/default.onnx
 	cp runs/accurate/model.onnx src/semline/models/accurate.onnx
 	cp runs/default/colour_words.json src/semline/models/
 	cp runs/boundaries/model.npz src/semline/models/boundaries.npz
+	cp runs/regions/patches.onnx.gz runs/regions/vocabulary.npz src/semline/models/
 
 report: $(INSTALLED)
-	.venv/bin/python -m semline.stages.report
-	.venv/bin/python -m semline.stages.boundaries.report
+	.venv/bin/python src/stage.py report
 
+# The report, with the photos that its galleries need.
+pictures: $(INSTALLED)
+	.venv/bin/python src/stage.py fetch $(shell sed -n 's/^data: //p' params.yaml)
+	.venv/bin/python src/stage.py report
+
+# A tracking server is its own UI.
 ui: $(INSTALLED)
-	.venv/bin/python -m semline.stages.publish
-	.venv/bin/python -m semline.stages.boundaries.publish
-	.venv/bin/mlflow ui $(if $(MLFLOW_TRACKING_URI),--backend-store-uri "$(MLFLOW_TRACKING_URI)")
+	.venv/bin/python src/stage.py publish
+	$(if $(filter http%,$(MLFLOW_TRACKING_URI)),,.venv/bin/mlflow ui $(if $(MLFLOW_TRACKING_URI),--backend-store-uri "$(MLFLOW_TRACKING_URI)"))
 
 benchmark: $(INSTALLED)
 	.venv/bin/python benchmarks/products.py
+	.venv/bin/python benchmarks/levelling.py
+	.venv/bin/python benchmarks/regions.py
 	.venv/bin/python benchmarks/slnet.py
 	.venv/bin/python benchmarks/scaling.py
 

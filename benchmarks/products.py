@@ -1,17 +1,14 @@
 """Time the commands and the Python API, each as a ratio to a baseline from the same run."""
 
 import argparse
-import io
 import tempfile
 from pathlib import Path
 
 from inputs import folder_of, grainy_photo
-from PIL import Image
 from timing import process, seconds, trunk_seconds
 
 import semline
 from semline.images.listing import images_in
-from semline.levelling.plan import save_levelled
 
 
 def row(what, time, ratio, megabytes=None):
@@ -57,15 +54,11 @@ def time_commands(root, usual, large, trunk):
         )
 
 
-def time_python(root, photos, label, trunk):
+def time_python(photos, label, trunk):
     detector = semline.Detector()
 
     def each(work):
         return seconds(lambda: [work(photo) for photo in photos], 3) / len(photos)
-
-    def decode_and_encode(photo):
-        with Image.open(photo) as image:
-            image.save(io.BytesIO(), "JPEG", quality="keep")
 
     def simplify(photo):
         simplified = semline.simplify(photo, detector)
@@ -75,14 +68,6 @@ def time_python(root, photos, label, trunk):
     row(f"`Detector.detect`, {label}", detection, f"{trunk / detection:.1f}x the trunk's speed")
     time = seconds(lambda: list(detector.detect_many(photos * 4)), 3) / len(photos) / 4
     row(f"`Detector.detect_many`, {label}", time, f"{trunk / time:.1f}x the trunk's speed")
-    time = each(
-        lambda p: save_levelled(p, semline.plan_level(p, detector, angle=3), root / "out.jpg")
-    )
-    row(
-        f"levelling, {label}",
-        time,
-        f"{time / each(decode_and_encode):.1f} times decoding and encoding",
-    )
     time = each(simplify)
     row(f"simplifying, {label}", time, f"{time / detection:.1f} detections")
     finder = semline.BoundaryDetector()
@@ -109,8 +94,8 @@ def main():
         print("| what | ms a photo | ratio | peak MB |\n|---|---|---|---|")
         row("the ResNet-50 trunk at 400 px, fp32", trunk, "the baseline")
         time_commands(root, usual, large, trunk)
-        time_python(root, usual[:20], "usual photos", trunk)
-        time_python(root, [large], "24 MP", trunk)
+        time_python(usual[:20], "usual photos", trunk)
+        time_python([large], "24 MP", trunk)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,12 @@ FEATURES = [
         "s.evaluate_horizon('horizon.jsonl', 'lines')",
     ),
     (
+        "compare",
+        PHOTOS,
+        "compare detect.jsonl horizon.jsonl --data lines --out l",
+        "s.compare('detect.jsonl', 'horizon.jsonl', 'lines', out='m')",
+    ),
+    (
         "to-labelme",
         PHOTOS,
         "to-labelme detect.jsonl --out e",
@@ -91,31 +97,37 @@ PRELUDE = "import semline as s, pathlib; each = lambda d, e: pathlib.Path(d).glo
 STAGES = [
     (PHOTOS, "fetch own"),
     (None, "configure params.yaml one"),
-    *((PHOTOS, f"{stage} one") for stage in ("prepare", "augment", "train", "predict", "evaluate")),
+    *(
+        (PHOTOS, f"{stage} one")
+        for stage in ("prepare", "augment", "train", "package", "predict", "evaluate")
+    ),
     (None, "collect one"),
     (None, "report"),
-    (PHOTOS, "export one"),
     (PHOTOS, "colour_words one"),
     (NAMED, "model_labels one"),
-    (PHOTOS, "applications one"),
     (None, "boundaries.wordnet"),
-    (None, "boundaries.configure boundaries.yaml"),
-    (None, "boundaries.configure boundaries.yaml learnt"),
-    (2 * MAPS, "boundaries.train"),
-    (NAMED, "boundaries.fit"),
-    (2 * MAPS, "boundaries.predict learnt"),
-    (2 * MAPS, "boundaries.evaluate learnt"),
-    (None, "boundaries.report"),
+    (None, "configure boundaries.yaml boundaries"),
+    (None, "configure boundaries.yaml boundaries/learnt"),
+    (2 * MAPS, "boundaries.train boundaries"),
+    (NAMED, "boundaries.fit boundaries"),
+    (2 * MAPS, "boundaries.predict boundaries/learnt"),
+    (2 * MAPS, "boundaries.evaluate boundaries/learnt"),
 ]
 PARAMS = {
     "params.yaml": {
-        "experiment": "undistilled",
+        "model": "gridnet",
         "data": "own",
-        "trainer": {"max_epochs": 1},
-        "head": {"image_size": 84},
+        "export": "int8",
+        "trainer.max_epochs": 1,
+        "head.image_size": 84,
         "variants": {"one": {}},
     },
-    "boundaries.yaml": {"trainer": {"max_epochs": 1}, "thresholds": 9, "variants": {"learnt": {}}},
+    "boundaries.yaml": {
+        "model": "edgenet",
+        "trainer.max_epochs": 1,
+        "thresholds": 9,
+        "variants": {"learnt": {}},
+    },
 }
 
 

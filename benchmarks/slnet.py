@@ -10,13 +10,14 @@ from timing import seconds
 from torch.nn import functional
 
 import semline
+from semline.config.composing import compose_config
 from semline.datasets.records import Record, read_records
 from semline.metrics.evaluation import count_lines, summarise_lines
-from semline.metrics.lines import scores
+from semline.metrics.lines import hiou, scores
+from semline.metrics.pairing import pair_records
 from semline.network.allocator import reuse_freed_memory
 from semline.network.precision import autocast, keep_first_convolution_exact
 from semline.network.weights import build_network
-from semline.training.config import compose_config
 
 CPU = torch.device("cpu")
 
@@ -80,6 +81,13 @@ def time_scoring():
         pairs = [[Record("", 1, 1, rng.random((n, 4)), 0) for n in (3, 2)] for _ in range(images)]
         time = seconds(lambda pairs=pairs: summarise_lines(pairs, count_lines(pairs)), 1)
         print(f"Scoring {images} images, with intervals: {time:.2f} s")
+    for count in (200, 500):
+        time = seconds(lambda n=count: hiou(rng.random((n, 4)), rng.random((2, 4))), 1)
+        print(f"HIoU of {count} lines: {time:.2f} s")
+    for count in (1000, 10000):
+        namesakes = [Record(f"s{i}/frame.jpg", 1, 1, np.empty((0, 4))) for i in range(count)]
+        time = seconds(lambda own=namesakes: pair_records(own, own), 1)
+        print(f"Pairing {count} images of one name: {time:.2f} s")
 
 
 def compare_precisions(run, data):

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,28 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path / ".dvc-site"))
     for name in ("SEMLINE_DATA", "MLFLOW_TRACKING_URI", "DVC_ROOT"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    from mlflow import MlflowClient
+
+    path = tmp_path_factory.mktemp("store") / "mlflow.db"
+    MlflowClient(f"sqlite:///{path}").search_experiments()
+    return path
+
+
+@pytest.fixture
+def store(empty_store, tmp_path):
+    """The project's MLflow store, copied because making one takes seconds."""
+    from mlflow import MlflowClient
+
+    return MlflowClient(f"sqlite:///{shutil.copy(empty_store, tmp_path)}")
+
+
+def tracked_runs(client, experiment="semline"):
+    found = client.get_experiment_by_name(experiment).experiment_id
+    return {run.info.run_name: run for run in client.search_runs([found])}
 
 
 @pytest.fixture(scope="session")

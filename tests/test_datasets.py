@@ -1,5 +1,6 @@
 import json
 import shutil
+import tarfile
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -11,10 +12,11 @@ from PIL import Image
 from streets import write_wordnet
 
 from semline import SemlineError
+from semline.config.sections import Data
 from semline.datasets import hlw, sel, wordnet_files
+from semline.datasets.download import download_archive
 from semline.datasets.layouts import read_split
 from semline.stages.fetch import fetch
-from semline.training.schema import DataConfig
 
 
 def lay_out(root, files):
@@ -48,7 +50,17 @@ ROW = {
 LAYOUTS = {
     "sel": SEL,
     "nkl": {"val.txt": "NKL/a\n", "Data/a.jpg": None, "Data/a.txt": "1 0 20 200 30"},
-    "cdl": {"test/Images/Hor/a.jpg": None, "test/Labels/Hor/a.txt": "0 20 200 30\r\n\r\n"},
+    "cdl": {
+        "test/Images/Hor/a.jpg": None,
+        "test/Labels/Hor/a.txt": "0 20 200 30\r\n\r\n",
+        "test/Images/Low/unscored.jpg": None,
+        "test/Labels/Low/unscored.txt": "",
+    },
+    "hlw2": {
+        "split/test.txt": "b/a,1.jpg",
+        "images/b/a,1.jpg": None,
+        "metadata.csv": "b/a,1.jpg,100,200,-100,30,100,20",
+    },
     "hlw": {
         "split/test.txt": "b/a.jpg",
         "images/b/a.jpg": None,
@@ -72,7 +84,7 @@ def test_every_layout_gives_the_same_line(layout):
     (record,) = read_split(lay_out("set", LAYOUTS[layout]), "test")
     assert (record.width, record.height) == (200, 100)
     assert record.lines[0] == pytest.approx([0, 20, 200, 30]) and len(record.lines) == 1
-    assert record.primary == (0 if layout in ("sel", "hlw", "labelme") else None)
+    assert record.primary == (0 if layout in ("sel", "hlw", "hlw2", "labelme") else None)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +111,7 @@ def test_every_layout_gives_the_same_line(layout):
         ),
         ({"a1,2.jpg": None, "labels.csv": "image;x1;y1;x2;y2\na1,2.jpg;0;1;1,200;5"}, "thousands"),
         ({"a.jpg": None}, "not a data set"),
+        ({"a.jpg": None, "labels.csv": "image,x1,y1,x2,y2\na.jpg,0,0.2,1,0.3"}, "from 0 to 1"),
     ],
 )
 def test_a_broken_set_names_the_file_and_the_cause(files, message):
@@ -137,17 +150,27 @@ def test_a_dead_link_falls_through_to_the_mirror(name, server):
     shutil.make_archive("served/sel", "gztar", "packed")
     with py7zr.SevenZipFile("served/sel.7z", "w") as archive:
         archive.writeall("packed")
-    fetch(DataConfig("sel", [f"{server}/gone.7z", f"{server}/{name}"], False))
+    fetch(Data(name="sel", urls=[f"{server}/gone.7z", f"{server}/{name}"], folder=None))
     assert len(read_split(Path("data/sel"), "test")) == 1
 
 
-def test_a_failed_download_says_why_and_keeps_the_earlier_copy(server):
-    lay_out("data/sel", {"earlier.txt": "kept"})
+def test_a_failed_download_says_why_and_a_copy_that_is_there_needs_none(server):
     with pytest.raises(
         SemlineError, match=r"(?s)gone.7z: .*404.*page.zip: .*not an archive.*SEMLINE_DATA"
     ):
-        fetch(DataConfig("sel", [f"{server}/gone.7z", f"{server}/page.zip"], False))
-    assert [str(path) for path in Path("data").rglob("*")] == ["data/sel", "data/sel/earlier.txt"]
+        fetch(Data(name="sel", urls=[f"{server}/gone.7z", f"{server}/page.zip"], folder=None))
+    assert not list(Path("data").iterdir())
+    lay_out("data/sel", SEL | {"earlier.txt": "kept"})
+    fetch(Data(name="sel", urls=[f"{server}/gone.7z"], folder=None))
+    assert Path("data/sel/earlier.txt").exists()
+
+
+def test_a_tar_archive_stays_in_its_folder(server):
+    with tarfile.open("served/odd.tar", "w") as archive:
+        archive.addfile(tarfile.TarInfo("../escaped.txt"))
+    with pytest.raises(SemlineError, match="reaches outside"):
+        download_archive(f"{server}/odd.tar", Path("unpacked"))
+    assert not Path("escaped.txt").exists()
 
 
 def test_wordnet_is_downloaded_once_where_the_system_has_none(server, tmp_path, monkeypatch):
@@ -166,10 +189,10 @@ def test_wordnet_is_downloaded_once_where_the_system_has_none(server, tmp_path, 
 def test_a_local_copy_is_checked_before_it_is_used(monkeypatch):
     monkeypatch.setenv("SEMLINE_DATA", "local")
     lay_out("local/sel", SEL)
-    fetch(DataConfig("sel", [], False))
+    fetch(Data(name="sel", urls=[], folder=None))
     lay_out("local/sel", {f"{sel.IMAGES}/0007.jpg": ""})
     with pytest.raises(SemlineError, match=r"0007\.jpg: the file is empty"):
-        fetch(DataConfig("sel", [], False))
+        fetch(Data(name="sel", urls=[], folder=None))
     assert len(read_split(Path("data/sel"), "train")) == 1
 
 
@@ -190,4 +213,4 @@ def test_predictions_go_through_labelme_and_corrections_stay(cli):
     labels = Path("fix/a.json")
     labels.write_text(labels.read_text().replace("30.0", "35.0"))
     assert cli("to-labelme", "found.jsonl", "--out", "fix")[0] == 0
-    assert read_split(Path("fix"), "train")[0].lines.tolist() == [[0, 20, 200, 35]]
+    assert read_split(Path("fix"), "test")[0].lines.tolist() == [[0, 20, 200, 35]]

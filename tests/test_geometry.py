@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from semline.geometry import grid
 from semline.geometry.candidates import candidate_lines, end_distance, slide_ends
 from semline.geometry.cells import cut_frame
-from semline.geometry.crops import golden_crop, largest_crop
+from semline.geometry.crops import largest_crop
 from semline.geometry.lines import angles, as_lines, side_of, to_frame, transform
 from semline.geometry.overlap import miou, suppress
 
@@ -79,17 +79,10 @@ def test_grid_cells_and_their_lines_correspond():
     assert np.abs(np.diagonal(grid.steps_to(lines, 8, 6))).max() < 1e-6
 
 
-@given(st.floats(-45, 45), st.floats(0.3, 4), st.floats(0.1, 0.9))
-def test_crops_leave_no_blank_corner(angle, aspect, height_share):
+@given(st.floats(-45, 45), st.floats(0.3, 4))
+def test_the_largest_crop_leaves_no_blank_corner(angle, aspect):
     width, height = 1000 * aspect, 1000
-    point = np.array([width / 2, height * height_share])
-    largest, golden = (
-        largest_crop(width, height, angle, aspect),
-        golden_crop(width, height, angle, point),
-    )
-    for crop in (largest, golden):
-        corners = transform(as_lines([[0, 0, 1, 0], [1, 1, 0, 1]]), crop.to_picture())
-        shares = corners.reshape(-1, 2) / [width, height]
-        assert np.abs(shares - 0.5).max() == pytest.approx(0.5)  # inside, and touching
-    row = (np.linalg.inv(golden.to_picture()) @ [*point, 1])[1]
-    assert abs(row - 0.5) == pytest.approx(0.118, abs=1e-3)
+    crop = largest_crop(width, height, angle, aspect)
+    corners = transform(as_lines([[0, 0, 1, 0], [1, 1, 0, 1]]), crop.to_picture())
+    shares = corners.reshape(-1, 2) / [width, height]
+    assert np.abs(shares - 0.5).max() == pytest.approx(0.5)  # inside, and touching

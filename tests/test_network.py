@@ -1,10 +1,18 @@
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
-from conftest import TINY
+from conftest import ROOT, TINY
+from safetensors.torch import save_file
 
 from semline import Detector, SemlineError, export
-from semline.geometry.candidates import end_distance
+from semline.config.composing import compose_config
+from semline.geometry.candidates import candidate_lines, end_distance
 from semline.geometry.grid import to_grid
 from semline.geometry.lines import as_lines, mirror, runs_backwards
 from semline.geometry.overlap import miou
@@ -12,11 +20,10 @@ from semline.model_files.header import ModelHeader
 from semline.network.onnx_weights import load_exported_network
 from semline.network.pooling import pool_boxes, pool_lines
 from semline.network.weights import build_network, save_network
-from semline.training.config import compose_config
-from semline.training.line_pool import make_pool, sample_pool, soft_classes
+from semline.tasks.lines.line_pool import make_pool, sample_pool, soft_classes
 
 TINY_GRID = [
-    "experiment=grid",
+    "model=gridnet",
     "backbone.layers=[0]",
     "head.image_size=56",
     "head.mirror_average=true",
@@ -88,7 +95,9 @@ def untrained(overrides, path):
     torch.manual_seed(0)
     config = compose_config(overrides)
     network = build_network(config.network, load_pretrained=False).eval()
-    save_network(path, network, config.decoding)
+    if config.regression:  # untrained, its offsets are too small for a test to notice
+        network.regress.weight.data *= 2000
+    save_network(path, network, config.validation)
     return network
 
 
@@ -101,17 +110,30 @@ def test_an_exported_model_gives_torchs_output(overrides, tmp_path, landscape):
     ours, exported = Detector(tmp_path, precision="fp32"), Detector("exported.onnx")
     pixels = np.array(landscape.resize((ours.image_size,) * 2))
     found = exported.model.propose(pixels)
-    for name, values in ours.model.propose(pixels).items():
-        assert found[name][:5] == pytest.approx(values[:5], abs=1e-3)
+    proposals = ours.model.propose(pixels)
+    for name, values in proposals.items():
+        shown = slice(None if len(values) > 100 else 5)  # a grid's weakest peaks may swap places
+        assert found[name][shown] == pytest.approx(values[shown], abs=1e-4)
+    if "level" not in proposals:
+        assert np.abs(proposals["lines"] - candidate_lines()).mean() > 0.01
+    assert os.fsencode(ROOT) not in Path("exported.onnx").read_bytes()
+    with pytest.raises(SemlineError, match="exists already"):
+        export(tmp_path, "exported.onnx")
     assert exported.decoding == ours.decoding
 
 
-def test_an_eight_bit_export_can_be_trained_again(tmp_path):
+def test_an_eight_bit_export_can_be_trained_again_and_stands_only_for_its_own_weights(tmp_path):
     network = untrained(TINY_GRID, tmp_path / "model.safetensors")
     export(tmp_path, "small.onnx", int8=True)
     restored = load_exported_network(tmp_path / "small.onnx")[0].state_dict()
     for name, values in network.state_dict().items():
         assert (restored[name] - values).abs().max() <= values.abs().max() / 60
+
+    shutil.copy("small.onnx", "model.onnx")
+    assert Detector(tmp_path).path.name == "model.onnx"
+    untrained([*TINY_GRID, "head.width=8"], tmp_path / "model.safetensors")
+    os.utime("model.safetensors", (0, 0))  # as a restored file may be
+    assert Detector(tmp_path).path.name == "model.safetensors"
 
 
 def test_gridnet_decodes_the_grid_that_its_targets_use(tmp_path):
@@ -131,7 +153,7 @@ def test_mirror_averaging_gives_mirrored_lines_for_a_mirrored_image(tmp_path, la
     assert miou(mirror(mirrored), straight[:5]).max(0) == pytest.approx(1, abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["broken.onnx", "broken.safetensors"])
+@pytest.mark.parametrize("name", ["broken.onnx", "broken.safetensors", "broken.ckpt"])
 def test_a_damaged_model_is_named(name, tmp_path):
     (tmp_path / name).write_bytes(b"not a model at all")
     with pytest.raises(SemlineError, match=f"{name}: not a semline model"):
@@ -141,3 +163,29 @@ def test_a_damaged_model_is_named(name, tmp_path):
 def test_a_model_from_a_newer_release_says_so(tmp_path):
     with pytest.raises(SemlineError, match="newer release"):
         ModelHeader.from_metadata({"semline": '{"format": 2}'}, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("part", "key", "value"),
+    [
+        ("head", "image_size", "big"),
+        ("head", "image_size", -4),
+        ("head", "kind", "other"),
+        ("head", "width", None),
+        ("pooling", "points", "many"),
+        ("backbone", "layers", [40]),
+        ("backbone", "name", "hf-hub:somebody/model"),
+        ("pooling", "kind", "planted.Pooling"),
+        ("pooling", "kind", "os.system"),
+    ],
+)
+def test_an_odd_header_gets_a_message_and_runs_no_code(part, key, value, tmp_path, monkeypatch):
+    Path("planted.py").write_text("open('ran', 'w')")
+    monkeypatch.syspath_prepend(tmp_path)
+    header = json.loads((ROOT / "tests/stored/header-1.json").read_text())
+    header["network"]["backbone"] |= {"name": "test_resnet", "layers": [1, 2]}
+    header["network"][part][key] = value
+    save_file({"x": torch.zeros(1)}, "odd.safetensors", {"semline": json.dumps(header)})
+    with pytest.raises(SemlineError):
+        Detector("odd.safetensors")
+    assert "planted" not in sys.modules and not Path("ran").exists()

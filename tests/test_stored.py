@@ -4,16 +4,18 @@ from conftest import ROOT
 from streets import street
 
 import semline
-from semline.training.config import compose_config, fingerprint, load_typed
-from semline.training.schema import Config
+from semline.model_files.header import ModelHeader
+from semline.network.spec import NetworkSpec
+from semline.network.weights import build_network
 
 STORED = ROOT / "tests/stored"
 
 
-def test_a_config_from_0_1_is_the_papers_recipe_and_still_names_its_checkpoints():
-    config = load_typed(Config, STORED / "config-0.1.yaml")
-    assert config == compose_config(["experiment=slnet_paper"])
-    assert fingerprint(config, "data") == "60afbb5dad6a"
+def test_a_line_models_header_of_format_1():
+    header = ModelHeader.from_metadata({"semline": (STORED / "header-1.json").read_text()}, STORED)
+    spec = NetworkSpec.from_dict(header.network)
+    assert spec.to_dict() == header.network and header.decoding.threshold == 0.425
+    assert build_network(spec, load_pretrained=False).fc1.weight.shape == (512, 25600)
 
 
 def test_a_boundary_model_of_format_1():

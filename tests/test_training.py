@@ -1,160 +1,224 @@
-"""Real trainings of a tiny network, including killed and distributed ones."""
+"""Real trainings of a tiny network."""
 
-import os
 import shutil
-import socket
-import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import TINY
-from mlflow import MlflowClient
+import torch
+from conftest import ROOT, TINY, tracked_runs
 from PIL import Image
 from safetensors.numpy import load_file
+from streets import write_berkeley
+from torch.utils.data import DataLoader
 
 import semline
+from semline import SemlineError
 from semline.base.files import read_json
+from semline.config.composing import compose_config
 from semline.datasets.records import Record, read_records, write_records
+from semline.datasets.segmentations import read_segmented
 from semline.geometry.lines import as_lines, points_along
-from semline.metrics.evaluation import count_lines
-from semline.metrics.lines import scores
-from semline.stages.augment import augment
-from semline.stages.paths import Run
-from semline.stages.prepare import prepare
-from semline.stages.train import train
-from semline.training.config import compose_config, save_config
-from semline.training.views import Augmenter
+from semline.network.weights import load_network
+from semline.stages import single_run
+from semline.tasks.edges.samples import EdgeSamples
+from semline.tasks.lines.samples import GridSamples, SLNetSamples
+from semline.tasks.lines.views import Augmenter
+
+pytestmark = pytest.mark.usefixtures("store")
+BRIEF = [*TINY, "trainer.limit_train_batches=2"]
 
 
-def prepared(name, data, *overrides):
-    run = Run(Path(name), Path(name), data)
-    save_config(run.work / "config.yaml", compose_config([*TINY, *overrides]))
-    prepare(run)
-    augment(run)
-    return run
-
-
-def start(run, **environment):
-    command = [sys.executable, "-m", "semline.stages.train", run.work, run.results, run.data]
-    return subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
-
-
-def tracked(store="mlflow.db"):
-    client = MlflowClient(f"sqlite:///{Path(store).resolve()}")
-    return client, client.search_runs([client.get_experiment_by_name("semline").experiment_id])
-
-
-def test_a_sweep_learns_and_is_tracked_where_the_user_says(cli, scenes, tmp_path, monkeypatch):
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/own.db")
+def test_a_sweep_learns_and_its_runs_are_told_apart_under_one_parent(cli, scenes, store):
+    settings = ["trainer.max_epochs=12", "trainer.check_val_every_n_epoch=12"]
     status, rows, _ = cli(
-        "train",
-        "-m",
-        *TINY,
-        "trainer.max_epochs=12",
-        "trainer.validate_every=12",
-        "regression=true,false",
-        "--data",
-        scenes,
+        "train", "-m", *TINY, *settings, "--data", scenes, "regression=true,false"
     )
-    assert status == 0 and not Path("mlflow.db").exists()
-    client, runs = tracked("own.db")
-    assert sorted(run.data.params["regression"] for run in runs) == ["False", "True"]
-    for row in rows:
-        assert (
-            row["auc_f"] > read_json(Path(row["run"], "details.json"))["centre_line"]["auc_f"] + 15
-        )
-    assert {run.data.metrics["test_auc_f"] for run in runs} == {row["auc_f"] for row in rows}
-    assert "gallery.jpg" in [file.path for file in client.list_artifacts(runs[0].info.run_id)]
+    assert status == 0
+    runs = tracked_runs(store)
+    (parent,) = [run for run in runs.values() if not run.data.params]
+    for row, regression in zip(rows, ("True", "False"), strict=True):
+        folder = Path(row["run"])
+        assert row["auc_f"] > read_json(folder / "details.json")["centre_line"]["auc_f"] + 15
+        info, data = runs[folder.name].info, runs[folder.name].data
+        assert data.tags["mlflow.parentRunId"] == parent.info.run_id
+        assert data.params["regression"] == regression
+        assert f"regression={regression}" in data.tags["overrides"]
+        assert data.metrics["test_auc_f"] == row["auc_f"]
+        history = read_json(folder / "training.json")["history"]
+        assert len(store.get_metric_history(info.run_id, "step_loss")) == history[-1]["step"] + 1
+        seconds = sum(epoch["seconds"] for epoch in history)
+        assert (info.end_time - info.start_time) / 1000 == pytest.approx(seconds, abs=0.01)
+        assert "gallery.jpg" in [file.path for file in store.list_artifacts(info.run_id)]
     history = read_json(Path(rows[0]["run"], "training.json"))["history"]
     assert history[-1]["train_regression"] < 0.9 * history[0]["train_regression"]
     assert cli("detect", scenes / "0000.jpg", "--model", rows[0]["run"])[1][0]["lines"]
+    compared = cli("compare", rows[0]["run"], rows[1]["run"], "--data", scenes)[1][0]
+    assert [compared["auc_f"][side] for side in "ab"] == [row["auc_f"] for row in rows]
 
 
-def test_a_killed_training_resumes_to_the_same_weights_in_the_same_mlflow_run(scenes):
-    run = prepared("killed", scenes, "trainer.max_epochs=8")
-    process = start(run)
-    while not list(run.work.glob("checkpoints/*/last.ckpt")):
-        assert process.poll() is None
-        time.sleep(0.01)
-    process.kill()
-    process.wait()
-    assert not run.weights.exists()
-
-    changed = prepared("killed", scenes, "trainer.max_epochs=1", "optim.lr=0.002")
-    train(changed)
-    assert [row["epoch"] for row in read_json(changed.training)["history"]] == [1]
-
-    train(prepared("killed", scenes, "trainer.max_epochs=8"))
-    client, runs = tracked()
-    (resumed,) = [r for r in runs if r.data.params["trainer.max_epochs"] == "8"]
-    steps = [m.step for m in client.get_metric_history(resumed.info.run_id, "seconds")]
-    assert steps.count(1) == 1 and set(steps) == set(range(1, 9))
-
-    unbroken = prepared("unbroken", scenes, "trainer.max_epochs=8")
-    train(unbroken)
-    ours, theirs = load_file(run.weights), load_file(unbroken.weights)
-    assert all(np.array_equal(ours[name], theirs[name]) for name in ours)
+def test_hydras_run_folder_is_used_and_never_replaced(cli, scenes):
+    arguments = "train", *BRIEF, "trainer.max_epochs=1", "--data", scenes, "hydra.run.dir=here"
+    assert cli(*arguments)[1][0]["run"] == "here" and not Path("runs").exists()
+    status, _, said = cli(*arguments)
+    assert status == 1 and "here: holds another run" in said and "Traceback" not in said
 
 
-@pytest.mark.parametrize("layout", ["two processes", "two nodes"])
-def test_distributed_validation_counts_each_image_once(layout, scenes):
-    settings = ["hardware.precision=fp32", "trainer.max_epochs=1"]
-    if layout == "two processes":
-        semline.train([*TINY, "trainer=ddp_cpu", *settings], data=scenes, name="ddp")
-        run = Run(Path("runs/ddp"), Path("runs/ddp"), scenes)
-    else:
-        run = prepared(
-            "ddp", scenes, "trainer=cpu", "hardware.nodes=2", "backbone=mobilenetv3", *settings
+def test_callbacks_loggers_and_checkpoints_work_as_in_lightning(scenes):
+    # No epoch can improve by 100, so the second is the last.
+    stopping = "callbacks=early_stopping +callbacks.early_stopping.min_delta=100"
+    choices = f"{stopping} callbacks.early_stopping.patience=1 logger=csv".split()
+    choices += ["callbacks.best_checkpoint.monitor=epoch", "callbacks.best_checkpoint.mode=min"]
+    run = Path(semline.train([*BRIEF, *choices], data=scenes, name="first")["run"])
+    training = read_json(run / "training.json")
+    assert (len(training["history"]), training["epoch"]) == (2, 1)
+    assert "step_loss" in (run / "csv/version_0/metrics.csv").read_text()
+    final, best, last = (
+        load_network(run / name)[0].fc2.weight
+        for name in (
+            "model.safetensors",
+            "checkpoints/final/best.ckpt",
+            "checkpoints/final/last.ckpt",
         )
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            meeting = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free.getsockname()[1])}
-        nodes = [start(run, NODE_RANK=rank, GLOO_SOCKET_IFNAME="lo", **meeting) for rank in "01"]
-        try:
-            assert [node.wait(180) for node in nodes] == [0, 0]
-        finally:
-            for node in nodes:
-                node.kill()
-    labels, training = read_records(run.split("val")), read_json(run.training)
-    assert len(labels) % 2 == 1 and training["devices"] == 2 and len(tracked()[1]) == 1
-    results = semline.Detector(run.work, precision="fp32").detect_many(
-        scenes / r.image for r in labels
     )
-    alone = scores(
-        count_lines([(r.to_record(), t) for r, t in zip(results, labels, strict=True)]).sum(0)
-    )
-    assert training["history"][-1]["val_hiou"] == pytest.approx(alone["hiou"], abs=0.05)
+    assert torch.equal(final, best) and not torch.equal(final, last)
+    checkpoint = run / "checkpoints/final/last.ckpt"
+    assert semline.Detector(checkpoint).detect(scenes / "0000.jpg").primary
 
-
-def test_the_shipped_model_is_fine_tuned_without_a_download_and_no_run_is_replaced(scenes):
-    overrides = ["experiment=finetune", "trainer.max_epochs=1", "trainer.limit_train_batches=2"]
-    rows = [semline.train(overrides, data=scenes, name="mine") for _ in range(2)]
-    assert [row["run"] for row in rows] == ["runs/mine", "runs/mine-2"]
-    assert rows[0]["auc_f"] > 85
-
-
-def test_a_teacher_stands_in_for_labels_that_mark_nothing(scenes):
-    shutil.copytree(scenes, "unlabelled")
-    records = [
-        replace(r, lines=as_lines([]), primary=None) for r in read_records(scenes / "labels.jsonl")
+    more = [
+        f"ckpt_path={checkpoint}",
+        "trainer.max_epochs=3",
+        "optim.lr=0.04",
+        "trainer.limit_train_batches=6",
     ]
-    write_records(Path("unlabelled/labels.jsonl"), records)
+    semline.train([*BRIEF, *more], data=scenes, name="second")
+    history = read_json(Path("runs/second/training.json"))["history"]
+    assert history[:2] == training["history"] and history[2]["step"] == 4 + 6 - 1
+    assert history[2]["lr"] == pytest.approx(0.04 / 4)  # two thirds along the cosine
+    with pytest.raises(SemlineError, match="ckpt_path: is of another network"):
+        semline.train([*BRIEF, *more, "head.width=8"], data=scenes)
+
+
+def test_a_fast_dev_run_in_mixed_precision_leaves_no_model_and_no_tracked_run(scenes, store):
+    settings = [
+        "trainer.fast_dev_run=true",
+        "trainer.precision=16-mixed",
+        "trainer.gradient_clip_val=1",
+    ]
+    with pytest.warns(UserWarning, match="bf16-mixed"):  # which stands in on a CPU
+        row = semline.train([*TINY, *settings, "trainer.accelerator=cpu"], data=scenes)
+    assert row["fast_dev_run"] and not list(Path(row["run"]).glob("*.safetensors"))
+    assert store.get_experiment_by_name("semline") is None
+
+
+def test_an_interrupted_prediction_trains_nothing_again(scenes, monkeypatch):
+    def interrupt(_run):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(single_run, "predict", interrupt)
+        semline.train([*BRIEF, "trainer.max_epochs=1"], data=scenes, name="mine")
+    trained = read_json(Path("runs/mine/training.json"))
+    assert (
+        semline.train([*BRIEF, "trainer.max_epochs=1"], data=scenes, name="mine")["run"]
+        == "runs/mine"
+    )
+    assert read_json(Path("runs/mine/training.json")) == trained
+
+
+def test_the_documented_plugins_train_and_their_model_runs_without_them(cli, scenes, monkeypatch):
+    shutil.copytree(ROOT / "docs/plugins", ".", dirs_exist_ok=True)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    choices = ["pooling=attention", "backbone=small", "trainer=short", "head.image_size=64"]
+    status, _, said = cli(
+        "train", "--config-dir", "conf", *choices, "--data", scenes, "--name", "x"
+    )
+    assert status == 0, said
+    weights = load_file("runs/x/model.safetensors")
+    assert (
+        weights["fc1.weight"].shape == (512, 4 * (16 + 32)) and "poolings.1.attend.bias" in weights
+    )
+    expected = semline.Detector("runs/x/model.safetensors", precision="fp32").detect(
+        scenes / "0000.jpg"
+    )
+
+    del sys.modules["my_parts"]
+    semline.export("runs/x", "x.onnx", int8=True)
+    found = semline.Detector("runs/x").detect(scenes / "0000.jpg")
+    assert found.primary.ends == pytest.approx(expected.primary.ends, abs=0.1)
+    assert semline.Detector("x.onnx").detect(scenes / "0000.jpg").primary
+    with pytest.raises(SemlineError, match="import my_parts first"):
+        semline.Detector("runs/x/model.safetensors")
+    assert "my_parts" not in sys.modules
+
+
+@pytest.fixture
+def relabelled(scenes):
+    def relabel(lines):
+        shutil.copytree(scenes, "set")
+        records = read_records(scenes / "labels.jsonl")[:32]
+        write_records(
+            Path("set/labels.jsonl"), [replace(r, lines=lines(r), primary=None) for r in records]
+        )
+        return "set"
+
+    return relabel
+
+
+def test_the_shipped_model_learns_new_labels_without_a_download(relabelled):
+    data = relabelled(lambda r: as_lines([r.width / 3, 0, r.width / 3, r.height]))
+    still = ["augment.flip=0", "augment.crop=0", "augment.turn=0", "augment.strong_turn=0"]
+    overrides = ["experiment=finetune", "head.image_size=84", "decoding.threshold=null", *still]
+    untrained, trained = (
+        semline.train([*overrides, *own], data=data, name="mine")
+        for own in (
+            ["trainer.max_epochs=1", "trainer.limit_train_batches=1"],
+            ["trainer.max_epochs=6", "optim.lr=0.01"],
+        )
+    )
+    assert (untrained["run"], trained["run"]) == ("runs/mine", "runs/mine-2")
+    assert untrained["auc_f"] < 45 and trained["auc_f"] > 75
+    validation = read_json(Path("runs/mine-2/validation.json"))
+    assert len(validation["scores"]) == 10
+    assert semline.Detector("runs/mine-2").decoding.threshold == validation["threshold"]
+
+
+def test_a_teacher_stands_in_for_labels_that_mark_nothing(scenes, relabelled):
+    data = relabelled(lambda _: as_lines([]))
     overrides = [
         "experiment=finetune",
         "head.image_size=84",
         "optim.lr=0.004",
         "trainer.max_epochs=3",
-        "loss.teacher_share=1",
     ]
 
     def best_score(*more):
-        run = semline.train([*overrides, *more], data="unlabelled")["run"]
+        run = semline.train([*overrides, *more], data=data)["run"]
         return semline.Detector(run, threshold=0).detect(scenes / "0000.jpg").primary.score
 
-    assert best_score("teacher=default") > 0.3 > 3 * best_score()
+    assert best_score("teacher=default", "loss.teacher_share=1") > 0.3 > 3 * best_score()
+
+
+def test_the_default_recipe_stops_at_once_without_its_teacher():
+    with pytest.raises(SemlineError, match=r"init: there is no runs/undistilled.*make models"):
+        semline.train("experiment=default")
+
+
+@pytest.mark.parametrize("model", ["slnet", "gridnet", "edgenet"])
+def test_our_data_sets_work_in_a_plain_loader_and_differ_between_epochs(model, scenes):
+    config = compose_config([f"model={model}"])
+    if model == "edgenet":
+        write_berkeley(Path("bsds"), 2, 1)
+        samples = EdgeSamples(config, read_segmented(Path("bsds"))["train"])
+    else:
+        kind = SLNetSamples if model == "slnet" else GridSamples
+        samples = kind(config, scenes, read_records(scenes / "labels.jsonl"))
+    torch.manual_seed(0)
+    key = {"slnet": "lines", "gridnet": "image", "edgenet": 0}[model]
+    first, second = (next(iter(DataLoader(samples, 2)))[key] for _ in range(2))
+    assert len(first) == 2 and not torch.equal(first, second)
 
 
 def test_lines_follow_their_pixels_through_crops_turns_and_flips(tmp_path):
@@ -162,7 +226,7 @@ def test_lines_follow_their_pixels_through_crops_turns_and_flips(tmp_path):
     Image.fromarray((128 + 6 * (y - 80 - x / 6)).clip(0, 255).astype(np.uint8)).save("ramp.png")
     record = Record("ramp.png", 300, 200, as_lines([0, 80, 300, 130]))
     config = compose_config(
-        ["experiment=grid", "augment.colour=0", "augment.blank=0", "augment.strong_turn=0.4"]
+        ["model=gridnet", "augment.colour=0", "augment.blank=0", "augment.strong_turn=0.4"]
     )
     for seed in range(20):
         view = Augmenter(config.augment, 200)(tmp_path, record, np.random.default_rng(seed))

@@ -1,3 +1,2 @@
-defaults: [timm, _self_]
 name: resnet50.a1_in1k
 layers: [2, 3]

@@ -1,6 +1,7 @@
 # @package _global_
 # The larger of the shipped detectors.
-defaults: [grid, _self_]
+defaults:
+  - override /model: gridnet
 
 backbone:
   layers: [5, 7]
@@ -9,3 +10,4 @@ head:
   image_size: 224
   width: 48
   mirror_average: true
+export: int8

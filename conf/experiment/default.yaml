@@ -1,7 +1,9 @@
 # @package _global_
-# The fast detector that ships in the package. pipelines/models gives it its start and its teacher.
+# The fast detector that ships in the package. `make models` trains its start and its teacher.
 defaults: [undistilled, _self_]
 
+init: runs/undistilled/weights.safetensors
+teacher: runs/accurate/weights.safetensors
 head:
   image_size: 140
 optim:
@@ -9,4 +11,4 @@ optim:
   backbone_lr_factor: 0.045
 trainer:
   max_epochs: 12
-  validate_every: 3
+  check_val_every_n_epoch: 3

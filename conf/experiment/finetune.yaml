@@ -1,6 +1,7 @@
 # @package _global_
 # Adapt the shipped default model to your own labels. It needs no download.
-defaults: [grid, _self_]
+defaults:
+  - override /model: gridnet
 
 init: default
 head:
@@ -11,4 +12,6 @@ optim:
   lr: 0.001
 trainer:
   max_epochs: 40
-  validate_every: 10
+  check_val_every_n_epoch: 10
+decoding:
+  threshold: 0.3 # a few validation images are too few to choose one by

@@ -1,6 +1,7 @@
 # @package _global_
 # A small SLNet that learns generated scenes in a minute, from an untrained backbone.
 defaults:
+  - slnet_paper
   - override /backbone: resnet18
   - override /data: synthetic
 

@@ -4,5 +4,7 @@ defaults:
   - slnet_paper
   - override /data: hlw
 
-decoding:
+validation:
   threshold: 1.0 # only the primary line
+decoding:
+  threshold: 1.0

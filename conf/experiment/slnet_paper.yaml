@@ -1,4 +1,28 @@
 # @package _global_
-# The paper's own recipe: semline.yaml, with every layer trained.
+# The paper's own recipe.
+defaults:
+  - override /model: slnet
+
 backbone:
   frozen: []
+head:
+  width: 1024
+sampling:
+  pull_range: 0.0
+loss:
+  softness: 0.0
+  regression: 1.0
+  ranking: 0.0
+optim:
+  kind: sgd
+  lr: 0.001
+  backbone_lr_factor: 1.0
+  weight_decay: 0.0005
+  schedule: step
+trainer:
+  max_epochs: 4
+  check_val_every_n_epoch: 1
+validation:
+  threshold: 0.5
+decoding:
+  threshold: 0.5

@@ -1,4 +1,4 @@
 # Line pooling from two scales.
-kind: line
+_target_: semline.network.pooling.LinePooling
 scales: 2
 points: 25 # M: one for each pixel across conv13

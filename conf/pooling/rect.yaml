@@ -1,3 +1,3 @@
 # RoI pooling over the bounding box, from two scales.
 defaults: [mlp, _self_]
-kind: box
+_target_: semline.network.pooling.BoxPooling

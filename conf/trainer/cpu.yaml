@@ -1,6 +1,4 @@
 # @package _global_
-defaults: [auto, _self_]
-
 hardware:
   accelerator: cpu
   devices: 1

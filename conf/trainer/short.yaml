@@ -1,7 +1,5 @@
 # @package _global_
 # A few steps, to see that everything runs.
-defaults: [auto, _self_]
-
 trainer:
   max_epochs: 1
   limit_train_batches: 20

@@ -1,5 +1,6 @@
-# The rows of the boundary table. Keys are Hydra overrides of conf/boundaries.yaml. Top-level ones
+# The rows of the boundary table. Keys override conf/model/edgenet.yaml. Top-level ones
 # apply to the model that all variants share; a variant sets only `weighting` and `thresholds`.
+model: edgenet
 data: bsds500
 named_data: siftflow
 

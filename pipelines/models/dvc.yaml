@@ -4,9 +4,25 @@ stages:
     foreach: [siftflow, bsds500]
     do:
       wdir: ../..
-      cmd: python -m semline.stages.fetch ${item}
+      cmd: python src/stage.py fetch ${item}
       deps:
         - conf/data/${item}.yaml
+        - src/semline/__init__.py
+        - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/datasets
+        - src/semline/geometry/__init__.py
+        - src/semline/geometry/lines.py
+        - src/semline/images
+        - src/semline/model_files
+        - src/semline/network/__init__.py
+        - src/semline/network/spec.py
+        - src/semline/stages/__init__.py
+        - src/semline/stages/fetch.py
+        - src/semline/stages/run.py
+        - src/stage.py
       outs:
         - data/${item}: { persist: true }
 
@@ -14,10 +30,24 @@ stages:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.configure pipelines/models/params.yaml ${key}
+      cmd: python src/stage.py configure pipelines/models/params.yaml ${key}
       deps:
         - conf
         - pipelines/models/params.yaml
+        - src/semline/__init__.py
+        - src/semline/base/__init__.py
+        - src/semline/base/errors.py
+        - src/semline/base/files.py
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/model_files
+        - src/semline/network/__init__.py
+        - src/semline/network/spec.py
+        - src/semline/stages/__init__.py
+        - src/semline/stages/configure.py
+        - src/semline/stages/run.py
+        - src/stage.py
       outs:
         - results/${key}/config.yaml: { cache: false, persist: true }
 
@@ -25,11 +55,27 @@ stages:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.prepare ${key}
+      cmd: python src/stage.py prepare ${key}
       deps:
         - data/${data}
-        - src/semline/datasets/sel.py
+        - src/semline/__init__.py
+        - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/datasets
+        - src/semline/geometry/__init__.py
+        - src/semline/geometry/lines.py
+        - src/semline/images/__init__.py
+        - src/semline/images/listing.py
+        - src/semline/images/reading.py
+        - src/semline/model_files
+        - src/semline/network/__init__.py
+        - src/semline/network/spec.py
+        - src/semline/stages/__init__.py
         - src/semline/stages/prepare.py
+        - src/semline/stages/run.py
+        - src/stage.py
       params:
         - results/${key}/config.yaml: [data.name, split]
       outs:
@@ -39,35 +85,79 @@ stages:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.train ${key}
+      cmd: python src/stage.py train ${key}
       deps:
         - ${item.needs}
         - runs/${key}/splits
-        - src/semline/network/backbone.py
-        - src/semline/network/gridnet.py
-        - src/semline/training/grid_losses.py
-        - src/semline/training/grid_targets.py
-        - src/semline/training/module.py
-        - src/semline/training/views.py
+        - src/semline/__init__.py
+        - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/datasets/__init__.py
+        - src/semline/datasets/records.py
+        - src/semline/detection/__init__.py
+        - src/semline/detection/decoding.py
+        - src/semline/detection/edges.py
+        - src/semline/geometry
+        - src/semline/images/__init__.py
+        - src/semline/images/reading.py
+        - src/semline/images/warping.py
+        - src/semline/metrics/__init__.py
+        - src/semline/metrics/boundaries.py
+        - src/semline/metrics/lines.py
+        - src/semline/metrics/thinning.py
+        - src/semline/metrics/torch_metrics.py
+        - src/semline/model_files
+        - src/semline/network
+        - src/semline/stages/__init__.py
+        - src/semline/stages/run.py
+        - src/semline/stages/train.py
+        - src/semline/stages/training.py
+        - src/semline/tasks/__init__.py
+        - src/semline/tasks/lines
+        - src/semline/training
+        - src/stage.py
       params:
         - results/${key}/config.yaml:
-            [seed, init, teacher, extra_labels, backbone, head, loss.teacher_share, augment, optim,
-             trainer, decoding]
+            [model, seed, ckpt_path, monitor, backbone, optim, trainer, callbacks, logger, init,
+             teacher, extra_labels, regression, pooling, head, sampling, loss, augment, validation]
       outs:
-        - runs/${key}/model.safetensors: { persist: true }
+        - runs/${key}/weights.safetensors: { persist: true }
         - results/${key}/training.json: { cache: false, persist: true }
 
-  export:
+  package:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.export ${key}
+      cmd: python src/stage.py package ${key}
       deps:
         - runs/${key}/splits
-        - runs/${key}/model.safetensors
-        - src/semline/network/export.py
-        - src/semline/stages/export.py
+        - runs/${key}/weights.safetensors
+        - src/semline/__init__.py
+        - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/datasets
+        - src/semline/detection
+        - src/semline/geometry
+        - src/semline/images
+        - src/semline/metrics/__init__.py
+        - src/semline/metrics/evaluation.py
+        - src/semline/metrics/horizon.py
+        - src/semline/metrics/lines.py
+        - src/semline/metrics/pairing.py
+        - src/semline/model_files
+        - src/semline/network
+        - src/semline/stages/__init__.py
+        - src/semline/stages/package.py
+        - src/semline/stages/run.py
+        - src/stage.py
+      params:
+        - results/${key}/config.yaml: [decoding, export]
       outs:
+        - runs/${key}/model.safetensors: { persist: true }
         - runs/${key}/model.onnx: { persist: true }
         - results/${key}/validation.json: { cache: false, persist: true }
 
@@ -75,11 +165,33 @@ stages:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.predict ${key} --exported
+      cmd: python src/stage.py predict ${key}
       deps:
         - runs/${key}/splits
         - runs/${key}/model.onnx
-        - src/semline/detection/decoding.py
+        - src/semline/__init__.py
+        - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/datasets
+        - src/semline/detection
+        - src/semline/geometry
+        - src/semline/images
+        - src/semline/metrics/__init__.py
+        - src/semline/metrics/evaluation.py
+        - src/semline/metrics/horizon.py
+        - src/semline/metrics/lines.py
+        - src/semline/metrics/pairing.py
+        - src/semline/model_files
+        - src/semline/network
+        - src/semline/stages/__init__.py
+        - src/semline/stages/package.py
+        - src/semline/stages/predict.py
+        - src/semline/stages/run.py
+        - src/stage.py
+      params:
+        - results/${key}/config.yaml: [export]
       outs:
         - results/${key}/predictions.jsonl: { cache: false, persist: true }
 
@@ -87,47 +199,107 @@ stages:
     foreach: ${variants}
     do:
       wdir: ../..
-      cmd: python -m semline.stages.evaluate ${key}
+      cmd: python src/stage.py evaluate ${key}
       deps:
         - runs/${key}/splits
         - results/${key}/predictions.jsonl
         - results/${key}/training.json
+        - src/semline/__init__.py
+        - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
+        - src/semline/datasets
+        - src/semline/geometry/__init__.py
+        - src/semline/geometry/cells.py
+        - src/semline/geometry/lines.py
+        - src/semline/geometry/overlap.py
+        - src/semline/images
+        - src/semline/metrics/__init__.py
+        - src/semline/metrics/evaluation.py
+        - src/semline/metrics/horizon.py
         - src/semline/metrics/lines.py
+        - src/semline/metrics/pairing.py
+        - src/semline/model_files
+        - src/semline/network/__init__.py
+        - src/semline/network/spec.py
+        - src/semline/reports
+        - src/semline/stages/__init__.py
+        - src/semline/stages/evaluate.py
+        - src/semline/stages/publish.py
+        - src/semline/stages/results.py
+        - src/semline/stages/run.py
+        - src/semline/training/__init__.py
+        - src/semline/training/logged_model.py
+        - src/semline/training/provenance.py
+        - src/semline/training/tracking.py
+        - src/stage.py
       outs:
+        - results/${key}/curves.csv: { cache: false, persist: true }
         - results/${key}/details.json: { cache: false, persist: true }
-      metrics:
         - results/${key}/metrics.json: { cache: false, persist: true }
-      plots:
-        - results/${key}/curves.csv: { cache: false, persist: true, x: tau, y: recall }
+      metrics:
+        - results/${key}.json: { cache: false, persist: true }
 
   model_labels:
     wdir: ../..
-    cmd: python -m semline.stages.model_labels accurate
+    cmd: python src/stage.py model_labels accurate
     deps:
       - data/siftflow
       - runs/accurate/model.onnx
+      - src/semline/__init__.py
+      - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/settings.py
+      - src/semline/config
+      - src/semline/datasets/__init__.py
+      - src/semline/datasets/photo_sets.py
+      - src/semline/datasets/records.py
+      - src/semline/detection
+      - src/semline/geometry
+      - src/semline/images
+      - src/semline/model_files
+      - src/semline/network/__init__.py
+      - src/semline/network/backbone.py
+      - src/semline/network/gridnet.py
+      - src/semline/network/plugins.py
+      - src/semline/network/pooling.py
+      - src/semline/network/precision.py
+      - src/semline/network/slnet.py
+      - src/semline/network/spec.py
+      - src/semline/network/weights.py
+      - src/semline/stages/__init__.py
       - src/semline/stages/model_labels.py
+      - src/semline/stages/run.py
+      - src/stage.py
     outs:
       - runs/accurate/model_labels.jsonl: { persist: true }
 
-  applications:
-    wdir: ../..
-    cmd: python -m semline.stages.applications default
-    deps:
-      - data/bsds500
-      - runs/default/splits
-      - runs/default/model.onnx
-      - src/semline/applications
-      - src/semline/models/colour_words.json
-      - src/semline/stages/applications.py
-    outs:
-      - results/default/applications.json: { cache: false, persist: true }
-
   colour_words:
     wdir: ../..
-    cmd: python -m semline.stages.colour_words default
+    cmd: python src/stage.py colour_words default
     deps:
       - runs/default/splits
+      - src/semline/__init__.py
+      - src/semline/applications/__init__.py
+      - src/semline/applications/colour_words.py
+      - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/settings.py
+      - src/semline/config
+      - src/semline/datasets/__init__.py
+      - src/semline/datasets/records.py
+      - src/semline/geometry/__init__.py
+      - src/semline/geometry/lines.py
+      - src/semline/images/__init__.py
+      - src/semline/images/colour.py
+      - src/semline/images/reading.py
+      - src/semline/model_files
+      - src/semline/network/__init__.py
+      - src/semline/network/spec.py
+      - src/semline/stages/__init__.py
       - src/semline/stages/colour_words.py
+      - src/semline/stages/run.py
+      - src/stage.py
     outs:
       - runs/default/colour_words.json: { persist: true }

@@ -3,8 +3,11 @@
 set -eu
 rm -rf quickstart/conf quickstart/src
 mkdir -p quickstart/src
-cp -R conf dvc.yaml .dvcignore pipelines/quickstart/params.yaml quickstart/
-cp -R src/semline quickstart/src/
+cp -R conf .dvcignore pipelines/quickstart/params.yaml quickstart/
+cp -R src/semline src/stage.py quickstart/src/
+# Only the plots name the paper's rows.
+sed 's#results/slnet/#results/synthetic_mlp/#; s#results/slnet_slp/#results/synthetic_slp/#; /results\/slnet_/d' \
+    dvc.yaml > quickstart/dvc.yaml
 cd quickstart
 if [ ! -d .dvc ]; then
     DVC_NO_ANALYTICS=1 dvc init --quiet --no-scm

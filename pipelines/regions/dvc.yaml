@@ -2,17 +2,26 @@
 stages:
   embedder:
     wdir: ../..
-    cmd: python -m semline.stages.regions.embedder
+    cmd: python src/stage.py regions.embedder
     deps:
       - data/bsds500
+      - src/semline/__init__.py
       - src/semline/base
       - src/semline/datasets
-      - src/semline/geometry
-      - src/semline/images
+      - src/semline/geometry/__init__.py
+      - src/semline/geometry/candidates.py
+      - src/semline/geometry/grid.py
+      - src/semline/geometry/lines.py
+      - src/semline/images/__init__.py
+      - src/semline/images/listing.py
+      - src/semline/images/reading.py
       - src/semline/model_files
-      - src/semline/naming
+      - src/semline/naming/__init__.py
+      - src/semline/naming/embedding.py
       - src/semline/network
+      - src/semline/stages/__init__.py
       - src/semline/stages/regions
+      - src/stage.py
     params:
       - pipelines/regions/params.yaml: [tower, rounding]
     outs:
@@ -20,25 +29,44 @@ stages:
 
   vocabulary:
     wdir: ../..
-    cmd: python -m semline.stages.regions.vocabulary
+    cmd: python src/stage.py regions.vocabulary
     deps:
       - data/bsds500
       - data/siftflow
       - data/wordnet
       - pipelines/regions/vocabulary.csv
       - runs/regions/patches.onnx.gz
-      - src/semline/base
-      - src/semline/boundaries
-      - src/semline/datasets
-      - src/semline/geometry
-      - src/semline/images
-      - src/semline/model_files
       - src/semline/models/boundaries.npz
       - src/semline/models/siftflow_senses.csv
+      - src/semline/__init__.py
+      - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/adjacency.py
+      - src/semline/boundaries/counts.py
+      - src/semline/boundaries/edges.py
+      - src/semline/boundaries/exemplars.py
+      - src/semline/boundaries/features.py
+      - src/semline/boundaries/hierarchy.py
+      - src/semline/boundaries/model.py
+      - src/semline/boundaries/namer.py
+      - src/semline/boundaries/priors.py
+      - src/semline/boundaries/senses.py
+      - src/semline/boundaries/settings.py
+      - src/semline/boundaries/weights.py
+      - src/semline/boundaries/wordnet.py
+      - src/semline/datasets
+      - src/semline/geometry/__init__.py
+      - src/semline/geometry/candidates.py
+      - src/semline/geometry/grid.py
+      - src/semline/geometry/lines.py
+      - src/semline/images
+      - src/semline/model_files
       - src/semline/naming
       - src/semline/network
       - src/semline/regions
+      - src/semline/stages/__init__.py
       - src/semline/stages/regions
+      - src/stage.py
     params:
       - pipelines/regions/params.yaml: [tower, split, naming, offsets, corrections, examples]
     outs:
@@ -46,19 +74,35 @@ stages:
 
   label:
     wdir: ../..
-    cmd: python -m semline.stages.regions.label
+    cmd: python src/stage.py regions.label
     deps:
       - data/bsds500
-      - src/semline/base
-      - src/semline/boundaries
-      - src/semline/datasets
-      - src/semline/geometry
-      - src/semline/images
-      - src/semline/model_files
       - src/semline/models/patches.onnx.gz
       - src/semline/models/vocabulary.npz
+      - src/semline/__init__.py
+      - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/adjacency.py
+      - src/semline/boundaries/counts.py
+      - src/semline/boundaries/edges.py
+      - src/semline/boundaries/exemplars.py
+      - src/semline/boundaries/features.py
+      - src/semline/boundaries/hierarchy.py
+      - src/semline/boundaries/model.py
+      - src/semline/boundaries/namer.py
+      - src/semline/boundaries/priors.py
+      - src/semline/boundaries/settings.py
+      - src/semline/boundaries/weights.py
+      - src/semline/boundaries/wordnet.py
+      - src/semline/datasets
+      - src/semline/geometry/__init__.py
+      - src/semline/geometry/lines.py
+      - src/semline/images
+      - src/semline/model_files
       - src/semline/naming
+      - src/semline/stages/__init__.py
       - src/semline/stages/regions
+      - src/stage.py
     params:
       - pipelines/regions/params.yaml: [labels]
     outs:

@@ -1,16 +1,26 @@
+model: slnet
+name: slnet_paper
+overrides:
+- experiment=slnet_paper
+- data=sel
+sweep: null
 seed: 0
+ckpt_path: null
+monitor: val_auc_f
 data:
   name: sel
   urls:
   - https://mcl.korea.ac.kr/research/Submitted/jtlee_slnet/ICCV2017_JTLEE_dataset.7z
   - https://github.com/SagarBanisetty/deep-hough-transform/archive/97ca470ddc72c880ea613580869baf30a6125a80.zip
   synthetic: false
+  folder: null
 split:
   validation: 0.1
   test: 0.15
   seed: 0
 backbone:
   name: vgg16.tv_in1k
+  _target_: null
   pretrained: true
   layers:
   - 3
@@ -21,62 +31,81 @@ optim:
   lr: 0.001
   backbone_lr_factor: 1.0
   momentum: 0.9
+  second_moment: 0.99
   weight_decay: 0.0005
   schedule: step
+  warm_up: 0.05
   decay_every: 2
   decay_factor: 0.1
-  clip_norm: null
 trainer:
-  max_epochs: 4
   batch_size: 1
+  max_epochs: 4
+  check_val_every_n_epoch: 1
+  precision: auto
+  log_every_n_steps: 1
+  num_sanity_val_steps: 0
   limit_train_batches: null
   limit_val_batches: null
-  validate_every: 1
+  gradient_clip_val: null
+  fast_dev_run: false
 hardware:
   accelerator: auto
   devices: auto
   nodes: 1
+  strategy: auto
   workers: null
-  precision: auto
+callbacks: {}
+logger: {}
 init: null
-extra_labels: null
+augment:
+  flip: 0.5
+  colour: 0.0
+  blank: 0.0
+  recolour:
+  - _target_: albumentations.ColorJitter
+    brightness: 0.3
+    contrast: 0.3
+    saturation: 0.4
+    hue: 0.05
+    p: 0.8
+  - _target_: albumentations.RandomGamma
+    gamma_limit:
+    - 70
+    - 220
+    p: 0.25
+  - _target_: albumentations.ToGray
+    p: 0.15
+validation:
+  threshold: 0.5
+  primary_threshold: 0.0
+  overlap: 0.85
+  rank_by: edges
+decoding:
+  threshold: 0.5
+  primary_threshold: 0.0
+  overlap: 0.85
+  rank_by: edges
+export: null
+regression: true
 pooling:
-  kind: line
+  _target_: semline.network.pooling.LinePooling
   scales: 2
   points: 25
 head:
-  kind: slnet
   image_size: 400
   width: 1024
   offset_unit: 0.02
-  angles: 40
-  offsets: 32
-  mirror_average: false
-regression: true
 sampling:
   lines_per_step: 200
   positive_share: 0.1
   near_miss_share: 0.5
   positive_range: 0.05
   near_miss_range: 0.3
-  pool_size: 256
   pull_range: 0.0
-augment:
-  flip: 0.5
-  colour: 0.0
-  crop: 0.0
-  turn: 0.0
-  strong_turn: 0.0
-  recompress: 0.0
-  blank: 0.0
-decoding:
-  threshold: 0.5
-  primary_threshold: 0.0
-  overlap: 0.85
-  rank_by: edges
-teacher: null
+  pool_size: 256
 loss:
   softness: 0.0
   regression: 1.0
   ranking: 0.0
-  teacher_share: 0.75
+teacher: null
+extra_labels: null

@@ -23,6 +23,7 @@ from .network.export import export as export
 from .regions.finder import RegionFinder as RegionFinder
 from .regions.results import Region as Region
 from .regions.results import Regions as Regions
+from .reports.comparison import compare as compare
 from .stages.single_run import train as train
 
 __version__: str

@@ -1,23 +1,35 @@
 """The commands that work on data sets and predictions."""
 
+import sys
 from argparse import Namespace
+from typing import Any
 
 from semline.cli.output import print_row, report
 from semline.datasets.review import check_data, export_labelme
 from semline.metrics import evaluation
+from semline.reports import comparison
+
+
+def _pairing(options: Namespace) -> dict[str, Any]:
+    return {key: getattr(options, key) for key in ("data", "split", "unmatched", "by_name")}
 
 
 def evaluate_lines(options: Namespace) -> int:
-    print_row(evaluation.evaluate_lines(options.predictions, options.data, options.split))
+    print_row(evaluation.evaluate_lines(options.predictions, **_pairing(options)))
     return 0
 
 
 def evaluate_horizon(options: Namespace) -> int:
     print_row(
-        evaluation.evaluate_horizon(
-            options.predictions, options.data, options.split, options.images
-        )
+        evaluation.evaluate_horizon(options.predictions, images=options.images, **_pairing(options))
     )
+    return 0
+
+
+def compare(options: Namespace) -> int:
+    print_row(comparison.compare(options.a, options.b, out=options.out, **_pairing(options)))
+    if options.out:
+        print(f"Page: {options.out / 'index.html'}", file=sys.stderr)
     return 0
 
 

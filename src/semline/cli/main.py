@@ -23,15 +23,21 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    if arguments and arguments[0] == "train":  # Hydra reads the rest, and has its own help
+        return argparse.Namespace(handler="models.train", words=arguments[1:])
     parser = build_parser()
     options, rest = parser.parse_known_args(arguments)
     # argparse stops collecting a list at the first option, but people put options anywhere.
-    collected = getattr(options, "overrides", getattr(options, "paths", None))
-    if rest and (collected is None or any(word.startswith("-") for word in rest)):
+    if rest and (not hasattr(options, "paths") or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    if rest and collected is not None:
-        collected += rest if hasattr(options, "overrides") else map(Path, rest)
+    if rest:
+        options.paths += map(Path, rest)
+    return options
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
     module, function = options.handler.split(".")
     with exit_on_error():
         try:

@@ -19,4 +19,5 @@ def read(root: Path, split: str) -> list[Record]:
         labels = root / split / "Labels" / path.relative_to(images).with_suffix(".txt")
         lines = as_lines(read_rows(labels, parse_line))
         records.append(Record(path.relative_to(root).as_posix(), *picture_size(path), lines))
-    return records
+    # Its authors score only the images that have a line, so the same count here.
+    return [record for record in records if split != "test" or len(record.lines)]

@@ -27,6 +27,19 @@ def _unpack_7z(archive: Path, folder: Path) -> None:
         raise OSError("the answer is not an archive, or a damaged one") from error
 
 
+def _unpack_tar(archive: Path, folder: Path) -> None:
+    """Only plain files, and only into `folder`. tarfile's own filters need Python 3.11.4."""
+    with tarfile.open(archive) as packed:
+        for member in packed:
+            target = (folder / member.name).resolve()
+            if not target.is_relative_to(folder.resolve()):
+                raise OSError(f"the archive reaches outside its folder with {member.name}")
+            if member.isfile() and (content := packed.extractfile(member)):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(content, file)
+
+
 def download_archive(url: str, folder: Path) -> None:
     """Unpack a zip, 7z or tar archive into `folder`, which is scratch space."""
     folder.mkdir(parents=True)
@@ -45,7 +58,7 @@ def download_archive(url: str, folder: Path) -> None:
         elif zipfile.is_zipfile(archive):
             shutil.unpack_archive(archive, folder, "zip")
         elif tarfile.is_tarfile(archive):
-            shutil.unpack_archive(archive, folder, "tar", filter="data")
+            _unpack_tar(archive, folder)
         else:
             raise SemlineError(f"{url}: the answer is not an archive")
     except (

@@ -1,13 +1,21 @@
 """Recognise a data set by its files, and read it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from semline.base.errors import SemlineError
 from semline.datasets import cdl, hlw, labelme, nkl, sel, table
-from semline.datasets.records import Record, check_shape, read_records
+from semline.datasets.records import (
+    Record,
+    check_pixels,
+    check_shape,
+    read_records,
+    without_repeats,
+)
+from semline.datasets.splits import carve
 from semline.images.reading import read_picture
 
 Split = TypeVar("Split")
@@ -38,19 +46,62 @@ def _readers(root: Path) -> dict[str, Callable[[], list[Record]]]:
     )
 
 
+def _without_repeated_lines(record: Record) -> Record:
+    """A line that was saved twice could be found only once, and would count as a miss."""
+    ends = [frozenset([(x1, y1), (x2, y2)]) for x1, y1, x2, y2 in record.lines.tolist()]
+    firsts = {line: index for index, line in reversed(list(enumerate(ends)))}
+    if len(firsts) == len(ends):
+        return record
+    kept = sorted(firsts.values())
+    primary = None if record.primary is None else kept.index(firsts[ends[record.primary]])
+    scores = None if record.scores is None else record.scores[kept]
+    return replace(record, lines=record.lines[kept], primary=primary, scores=scores)
+
+
+def _checked(root: Path, records: list[Record]) -> list[Record]:
+    try:
+        for record in records:
+            check_pixels(record)
+        return [_without_repeated_lines(record) for record in without_repeats(records)]
+    except ValueError as error:
+        raise SemlineError(f"{root}: {error}") from error
+
+
 def read_splits(root: Path) -> dict[str, list[Record]]:
-    return {split: read() for split, read in _readers(root).items()}
+    return {split: _checked(root, read()) for split, read in _readers(root).items()}
+
+
+def complete_splits(
+    root: Path, validation: float, test: float, seed: int
+) -> dict[str, list[Record]]:
+    """train, val and test. Those that the data set lacks are carved from its training images."""
+    splits = read_splits(root)
+    if ALL in splits:
+        splits["train"] = splits.pop(ALL)
+    for name, share in (("test", test), ("val", validation)):
+        if name not in splits:
+            records = sorted(splits.get("train", []), key=lambda record: record.image)
+            splits["train"], splits[name] = carve(records, share, seed) if records else ([], [])
+    if not all(splits.get(name) for name in ("train", "val", "test")):
+        raise SemlineError(f"{root}: too few images for training, validation and test splits")
+    return splits
+
+
+def own_splits(root: Path) -> list[str]:
+    return list(_readers(root))
 
 
 def choose_split(root: Path, splits: Mapping[str, Split], name: str) -> Split:
-    """A data set without splits is all of them."""
-    if name not in splits and ALL not in splits:
+    """A data set without splits is its own test split."""
+    if name == "test" and ALL in splits:
+        return splits[ALL]
+    if name not in splits:
         raise SemlineError(f"{root}: has no split {name!r}, only {', '.join(splits)}")
-    return splits[name if name in splits else ALL]
+    return splits[name]
 
 
 def read_split(root: Path, split: str) -> list[Record]:
-    return choose_split(root, _readers(root), split)()
+    return _checked(root, choose_split(root, _readers(root), split)())
 
 
 def check_record(root: Path, record: Record) -> None:

@@ -3,8 +3,8 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,9 @@ from semline.base.files import read_text, write_text
 from semline.geometry.lines import as_lines, scale
 
 COORDINATES = ("x1", "y1", "x2", "y2")
+_YES = ("1", "1.0", "true", "yes", "y", "x")
+_NO = ("", "none", "0", "0.0", "false", "no", "n")
+_UNIT_RANGE = 1.5  # coordinates that all lie this close to 0 are shares of the image, not pixels
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,39 @@ def parse_line(values: Iterable[Any]) -> list[float]:
     return line
 
 
+def parse_primary(marks: Iterable[Any]) -> int | None:
+    """The index of the line that is marked, in any usual spelling of yes."""
+    marked = []
+    for index, mark in enumerate(marks):
+        word = str(mark).strip().lower()
+        if word not in _YES + _NO:
+            raise ValueError(f"primary is {mark!r}; write true or false")
+        marked += [index] * (word in _YES)
+    if len(marked) > 1:
+        raise ValueError(f"{len(marked)} lines are marked primary; mark one")
+    return next(iter(marked), None)
+
+
+def check_pixels(record: Record) -> None:
+    """Raises ValueError for lines that were saved as shares of the image."""
+    is_tiny = max(record.width, record.height) <= 2 * _UNIT_RANGE
+    if len(record.lines) and np.abs(record.lines).max() < _UNIT_RANGE and not is_tiny:
+        raise ValueError(
+            f"the coordinates of {record.image} run from 0 to 1; "
+            "multiply them by its width and height"
+        )
+
+
+def without_repeats(records: Iterable[Record]) -> list[Record]:
+    """Each image once. Raises ValueError if its rows disagree."""
+    kept: dict[PurePosixPath, Record] = {}
+    for record in records:
+        first = kept.setdefault(PurePosixPath(record.image), record)
+        if first is not record and replace(first, image=record.image).to_row() != record.to_row():
+            raise ValueError(f"{record.image} has two rows that differ; put its lines in one")
+    return list(kept.values())
+
+
 def _from_row(row: Any) -> Record:
     if not isinstance(row, dict) or not isinstance(row["lines"], list):
         raise ValueError('expected {"image": ..., "width": ..., "height": ..., "lines": [...]}')
@@ -79,13 +115,15 @@ def _from_row(row: Any) -> Record:
     width, height = round(parse_number(row["width"])), round(parse_number(row["height"]))
     if min(width, height) < 1:
         raise ValueError("width and height must be positive")
+    if "primary" in row:
+        raise ValueError('"primary": true belongs in the primary line, not beside "lines"')
     scored = all(line.get("score") is not None for line in lines)
     return Record(
         str(row["image"]).replace("\\", "/"),
         width,
         height,
         as_lines([parse_line(line[key] for key in COORDINATES) for line in lines]),
-        next((i for i, line in enumerate(lines) if line.get("primary") is True), None),
+        parse_primary(line.get("primary") for line in lines),
         np.array([parse_number(line["score"]) for line in lines]) if scored else None,
     )
 
@@ -96,13 +134,17 @@ def read_records(path: Path) -> list[Record]:
         try:
             if text.strip():
                 records.append(_from_row(json.loads(text)))
+                check_pixels(records[-1])
         except json.JSONDecodeError as error:
             raise SemlineError(f"{path}, row {number}: not JSON: {error.msg}") from error
         except KeyError as error:
             raise SemlineError(f"{path}, row {number}: {error} is missing") from error
         except ValueError as error:
             raise SemlineError(f"{path}, row {number}: {error}") from error
-    return records
+    try:
+        return without_repeats(records)
+    except ValueError as error:
+        raise SemlineError(f"{path}: {error}") from error
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:

@@ -1,13 +1,11 @@
 """`labels.csv`: a line on each row, or empty coordinates for an image that has none."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from semline.datasets.records import COORDINATES, Record, parse_line
+from semline.datasets.records import COORDINATES, Record, parse_line, parse_primary
 from semline.datasets.spreadsheet import parse_decimal, read_sheet
 from semline.geometry.lines import as_lines
 from semline.images.reading import picture_size
-
-_YES, _NO = ("1", "1.0", "true", "yes", "y", "x"), ("", "0", "0.0", "false", "no", "n")
 
 
 def read(path: Path) -> list[Record]:
@@ -15,16 +13,15 @@ def read(path: Path) -> list[Record]:
     primaries: dict[str, int] = {}
 
     def add(row: dict[str, str]) -> None:
-        image, mark = row["image"].replace("\\", "/"), row.get("primary", "").lower()
+        image = PurePosixPath(row["image"].replace("\\", "/")).as_posix()
         if image not in lines and not (path.parent / image).is_file():
             raise ValueError(f"there is no image {image!r} in {path.parent}")
-        if mark not in _YES + _NO:
-            raise ValueError(f"primary is {row['primary']!r}; write yes or no")
+        is_primary = parse_primary([row.get("primary")]) is not None
         own = lines.setdefault(image, [])
         if any(row[key] for key in COORDINATES):
-            if mark in _YES:
-                primaries.setdefault(image, len(own))
             own.append(parse_line(parse_decimal(row[key]) for key in COORDINATES))
+            if is_primary and own[primaries.setdefault(image, len(own) - 1)] != own[-1]:
+                raise ValueError(f"{image} already has a primary line; mark one")
 
     read_sheet(path, ("image", *COORDINATES), add)
     return [

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from semline.base.arrays import Array
-from semline.datasets.layouts import read_split
+from semline.base.errors import SemlineError
+from semline.datasets.layouts import is_published_layout, read_split
 from semline.datasets.records import Record, read_records
 from semline.geometry.lines import as_lines
 from semline.metrics import lines
@@ -16,45 +17,83 @@ from semline.metrics.horizon import horizon_scores
 from semline.metrics.pairing import pair_records
 
 StrPath = str | os.PathLike[str]
+Pairs = list[tuple[Record, Record]]  # a prediction and its label
 
 
-def count_lines(pairs: list[tuple[Record, Record]]) -> Array:
+def count_lines(pairs: Pairs) -> Array:
+    for record in (record for pair in pairs for record in pair):
+        if len(record.lines) > lines.MOST_LINES:
+            raise SemlineError(
+                f"{record.image}: has {len(record.lines)} lines; the limit is {lines.MOST_LINES}"
+            )
     return np.array([lines.count_image(p.unit_lines, t.unit_lines, t.primary) for p, t in pairs])
 
 
-def summarise_lines(pairs: list[tuple[Record, Record]], rows: Array) -> dict[str, Any]:
+def rounded_scores(total: Array) -> dict[str, float]:
+    return {name: round(value, 2) for name, value in lines.scores(total).items()}
+
+
+def summarise_lines(pairs: Pairs, rows: Array) -> dict[str, Any]:
     """The scores, their 95% intervals, and the scores of always drawing the centre line."""
     centre = as_lines([0, 0.5, 1, 0.5])
-    floor = sum(lines.count_image(centre, true.unit_lines, true.primary) for _, true in pairs)
-
-    def rounded(total: Any) -> dict[str, float]:
-        return {name: round(value, 2) for name, value in lines.scores(total).items()}
-
+    floor = [lines.count_image(centre, true.unit_lines, true.primary) for _, true in pairs]
     return {
         "auc_a": None,
-        **rounded(rows.sum(0)),
+        **rounded_scores(rows.sum(0)),
         "images": len(pairs),
         "intervals": lines.intervals(rows),
-        "centre_line": rounded(floor),
+        "centre_line": rounded_scores(np.sum(floor, 0)),
     }
 
 
-def _pairs(predictions: StrPath, data: StrPath, split: str) -> list[tuple[Record, Record]]:
-    return pair_records(read_records(Path(predictions)), read_split(Path(data), split))
+def read_pairs(
+    predictions: StrPath,
+    data: StrPath,
+    split: str,
+    unmatched: str,
+    by_name: bool,
+    images: str = "*",
+) -> Pairs:
+    labels = read_split(Path(data), split)
+    if not any(fnmatch(label.image, images) for label in labels):
+        raise SemlineError(f"{data}: no labelled image matches {images}")
+    return pair_records(
+        read_records(Path(predictions)),
+        labels,
+        unmatched,
+        by_name or is_published_layout(Path(data)),  # there, a file's name is its image's id
+        lambda label: fnmatch(label.image, images),
+    )
 
 
-def evaluate_lines(predictions: StrPath, data: StrPath, split: str = "test") -> dict[str, Any]:
-    """Line scores from 0 to 100. `auc_a` is None where no label says which line is primary."""
-    pairs = _pairs(predictions, data, split)
+def evaluate_lines(
+    predictions: StrPath,
+    data: StrPath,
+    split: str = "test",
+    *,
+    unmatched: str = "stop",
+    by_name: bool = False,
+) -> dict[str, Any]:
+    """Line scores from 0 to 100. `auc_a` is None where no label says which line is primary.
+
+    unmatched: for a labelled image with no prediction, "stop", "skip" it, or count it as a "miss".
+    by_name: also pair equal file names in different folders.
+    """
+    pairs = read_pairs(predictions, data, split, unmatched, by_name)
     return summarise_lines(pairs, count_lines(pairs))
 
 
 def evaluate_horizon(
-    predictions: StrPath, data: StrPath, split: str = "test", images: str = "*"
+    predictions: StrPath,
+    data: StrPath,
+    split: str = "test",
+    images: str = "*",
+    *,
+    unmatched: str = "stop",
+    by_name: bool = False,
 ) -> dict[str, Any]:
     """Horizon AUC from 0 to 100 and the median angle error, beside those of the centre line.
 
-    `images` is a pattern that limits the scoring to some of the labelled images.
+    `images` is a pattern that limits the scoring. See `evaluate_lines` for the rest.
     """
-    pairs = _pairs(predictions, data, split)
-    return horizon_scores([pair for pair in pairs if fnmatch(pair[1].image, images)])
+    return horizon_scores(read_pairs(predictions, data, split, unmatched, by_name, images))

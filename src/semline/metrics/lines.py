@@ -10,13 +10,15 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from semline.base.arrays import Array
-from semline.geometry.cells import cut_frame
+from semline.geometry.cells import cut_frame_bits
 from semline.geometry.lines import angles, to_frame
 from semline.geometry.overlap import miou
 
 TAUS = np.linspace(0.05, 0.95, 181)
 EA_THRESHOLDS = np.linspace(0.01, 0.99, 99)
 _EA_95 = 94
+MOST_LINES = 500  # in an image: N lines cut it into up to N * N / 2 cells
+RESAMPLES, _AT_ONCE = 1000, 100
 
 # The layout of a row of counts.
 _IMAGES, _PREDICTED, _TRUE, _WITH_LINES, _WITH_PRIMARY, _HIOU = range(6)
@@ -39,14 +41,15 @@ def hiou(predicted: Array, true: Array) -> float:
     """Mean best IoU between the cells that the two sets of lines cut the frame into."""
     if not len(predicted):
         return float(not len(true))
-    shared: dict[tuple[tuple[bool, ...], ...], float] = {}
-    areas: list[dict[tuple[bool, ...], float]] = [defaultdict(float), defaultdict(float)]
-    for cell in cut_frame(np.concatenate([predicted, true])):
-        ours, theirs = cell.sides[: len(predicted)], cell.sides[len(predicted) :]
+    # A cell of either set is named by its side of each of that set's lines.
+    shared: dict[tuple[int, int], float] = {}
+    areas: list[dict[int, float]] = [defaultdict(float), defaultdict(float)]
+    for cell, sides in cut_frame_bits(np.concatenate([predicted, true])):
+        theirs, ours = divmod(sides, 1 << len(predicted))
         shared[ours, theirs] = area = cell.area
         areas[0][ours] += area
         areas[1][theirs] += area
-    best: dict[tuple[int, tuple[bool, ...]], float] = defaultdict(float)
+    best: dict[tuple[int, int], float] = defaultdict(float)
     for (ours, theirs), area in shared.items():
         iou = area / (areas[0][ours] + areas[1][theirs] - area)
         best[0, ours], best[1, theirs] = max(best[0, ours], iou), max(best[1, theirs], iou)
@@ -129,13 +132,21 @@ def scores(total: Array) -> dict[str, float]:
     return {name: 100 * float(share) for name, share in shares.items() if share is not None}
 
 
-def intervals(rows: Array, resamples: int = 1000) -> dict[str, list[float]]:
-    """95% percentile intervals from a seeded bootstrap over images."""
-    weights = np.random.default_rng(0).multinomial(
-        len(rows), [1 / len(rows)] * len(rows), resamples
-    )
-    draws = [scores(total) for total in weights @ rows]
+def resampled_scores(rows: Array) -> dict[str, Array]:
+    """[RESAMPLES] of each score, from a bootstrap that is the same for any rows of one length."""
+    rng, draws = np.random.default_rng(0), []
+    for _ in range(RESAMPLES // _AT_ONCE):
+        weights = rng.multinomial(len(rows), [1 / len(rows)] * len(rows), _AT_ONCE)
+        draws += [scores(total) for total in weights @ rows]
     return {
-        name: np.percentile([d[name] for d in draws if name in d], [2.5, 97.5]).round(2).tolist()
-        for name in scores(rows.sum(0))
+        name: np.array([draw.get(name, np.nan) for draw in draws]) for name in scores(rows.sum(0))
     }
+
+
+def interval(draws: Array) -> list[float]:
+    """The middle 95%."""
+    return list(np.nanpercentile(draws, [2.5, 97.5]).round(2).tolist())
+
+
+def intervals(rows: Array) -> dict[str, list[float]]:
+    return {name: interval(draws) for name, draws in resampled_scores(rows).items()}

@@ -1,6 +1,7 @@
 """The line and boundary metrics as torchmetrics classes."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,27 +10,53 @@ from torchmetrics import Metric
 from torchmetrics.utilities import dim_zero_cat
 
 from semline.base.arrays import Array
+from semline.geometry.lines import scale
 from semline.metrics import boundaries, lines
+
+_NO_ID = -1
+
+
+def _array(values: Any) -> Array:
+    if isinstance(values, torch.Tensor):
+        values = values.detach().cpu().double()
+    return np.asarray(values)
+
+
+def _lines(values: Any) -> Array:
+    found = _array(values).astype(float)
+    if found.size and (found.ndim != 2 or found.shape[1] != 4):
+        raise ValueError(f"lines have the shape [N, 4], not {list(found.shape)}")
+    return found.reshape(-1, 4)
+
+
+def _key(image_id: Any, labels: Array) -> int:
+    """A repeat has the same id and the same labels, so ids that restart in each batch drop none."""
+    name = str(_array(image_id).ravel().tolist()).encode()
+    return int.from_bytes(hashlib.blake2b(name + labels.tobytes(), digest_size=7).digest())
 
 
 class _ImageCounts(Metric):
-    """A distributed sampler pads its shares with repeats, so each image counts once, by id."""
+    """A distributed sampler pads its shares with repeats, so each image counts once, by its key."""
 
     full_state_update = False
     higher_is_better = True
     rows: list[torch.Tensor]
+    keys: list[torch.Tensor]
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.add_state("rows", default=[], dist_reduce_fx="cat")
+        self.add_state("keys", default=[], dist_reduce_fx="cat")
 
-    def _add(self, image_id: int, counts: Array) -> None:
-        row = np.append(int(image_id), counts)[None]
-        self.rows.append(torch.tensor(row, dtype=torch.float32, device=self.device))
+    def _add(self, key: int, counts: Array) -> None:
+        self.keys.append(torch.tensor([key], device=self.device))
+        self.rows.append(torch.tensor(counts, dtype=torch.float32, device=self.device).view(1, -1))
 
     def _counts(self) -> Array:
-        rows = dim_zero_cat(self.rows).cpu().double().numpy()
-        return rows[np.unique(rows[:, 0], return_index=True)[1], 1:]
+        keys = dim_zero_cat(self.keys).cpu().numpy()
+        counted = keys == _NO_ID
+        counted[np.unique(keys, return_index=True)[1]] = True
+        return _array(dim_zero_cat(self.rows))[counted]
 
 
 def _tensors(scores: dict[str, float]) -> dict[str, torch.Tensor]:
@@ -40,16 +67,23 @@ class LineScores(_ImageCounts):
     """AUC_A, AUC_P, AUC_R, AUC_F, HIoU and EA, as a dict of tensors from 0 to 100."""
 
     def update(
-        self,
-        image_ids: Sequence[int],
-        predicted: Sequence[Array],
-        true: Sequence[Array],
-        primaries: Sequence[int | None],
+        self, preds: Sequence[Mapping[str, Any]], target: Sequence[Mapping[str, Any]]
     ) -> None:
-        for image_id, own, labels, primary in zip(
-            image_ids, predicted, true, primaries, strict=True
-        ):
-            self._add(image_id, lines.count_image(own, labels, primary))
+        """A dict for each image, whose `lines` are [N, 4] in pixels.
+
+        A prediction has its primary line first, or has `scores`. A target also has `width` and
+        `height`, and may have `primary`, the index of that line, and `id`.
+        """
+        for found, true in zip(preds, target, strict=True):
+            to_unit = 1 / float(true["width"]), 1 / float(true["height"])
+            predicted, labels = (scale(_lines(own["lines"]), *to_unit) for own in (found, true))
+            if found.get("scores") is not None:
+                predicted = predicted[np.argsort(-_array(found["scores"]), kind="stable")]
+            primary = None if true.get("primary") is None else int(true["primary"])
+            if primary is not None and not 0 <= primary < len(labels):
+                raise ValueError(f"primary is {primary}, but the target has {len(labels)} lines")
+            key = _key(true["id"], labels) if true.get("id") is not None else _NO_ID
+            self._add(key, lines.count_image(predicted, labels, primary))
 
     def compute(self) -> dict[str, torch.Tensor]:
         return _tensors(lines.scores(self._counts().sum(0)))
@@ -68,11 +102,8 @@ class BoundaryScores(_ImageCounts):
         """For each image, an [H, W] map from 0 to 1 and each labeller's boundaries as a mask."""
         for image_id, strength, masks in zip(image_ids, strengths, drawn, strict=True):
             masks = [_array(mask) > 0 for mask in masks]
-            self._add(image_id, boundaries.count_image(_array(strength), masks, self.thresholds))
+            counts = boundaries.count_image(_array(strength), masks, self.thresholds)
+            self._add(_key(image_id, np.stack(masks)), counts)
 
     def compute(self) -> dict[str, torch.Tensor]:
         return _tensors(boundaries.scores(self._counts().reshape(-1, self.thresholds, 4)))
-
-
-def _array(values: Array | torch.Tensor) -> Array:
-    return values.numpy(force=True) if isinstance(values, torch.Tensor) else values

@@ -1,4 +1,4 @@
-"""What a model file says about itself, in safetensors and ONNX alike."""
+"""What a model file says about itself, in safetensors, checkpoints and ONNX alike."""
 
 import json
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from semline.model_files.locating import check_format
 
 FORMAT_VERSION = 1
 _KEY = "semline"
+_LARGEST_SIDE = 4096
 
 
 @dataclass
@@ -22,15 +23,27 @@ class Decoding:
     overlap: float
     rank_by: str
 
+    def __post_init__(self) -> None:
+        for name in ("threshold", "primary_threshold", "overlap"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise ValueError(f"{name} is not between 0 and 1")
+        if self.rank_by not in ("score", "edges"):
+            raise ValueError("rank_by is neither score nor edges")
+
 
 @dataclass(frozen=True)
 class ModelHeader:
     network: dict[str, Any]  # a `NetworkSpec`
     decoding: Decoding
 
+    def __post_init__(self) -> None:
+        if type(self.image_size) is not int or not 0 < self.image_size <= _LARGEST_SIDE:
+            raise ValueError(f"image_size is not between 1 and {_LARGEST_SIDE}")
+
     @property
     def image_size(self) -> int:
-        return int(self.network["head"]["image_size"])
+        side: int = self.network["head"]["image_size"]
+        return side
 
     def to_metadata(self) -> dict[str, str]:
         return {_KEY: json.dumps({"format": FORMAT_VERSION, **asdict(self)})}
@@ -41,5 +54,5 @@ class ModelHeader:
             values = json.loads((metadata or {})[_KEY])
             check_format(path, values["format"], FORMAT_VERSION)
             return cls(values["network"], Decoding(**values["decoding"]))
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, RecursionError) as error:
             raise SemlineError(f"{path}: not a semline model, or a damaged one") from error

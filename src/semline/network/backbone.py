@@ -1,12 +1,14 @@
-"""Any timm model as a source of feature maps."""
+"""Any timm model, or a trunk of the user's own, as a source of feature maps."""
 
 from typing import Any
 
 import timm
 import torch
+from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor, nn
 
 from semline.base.errors import SemlineError
+from semline.network.plugins import build_part
 from semline.network.spec import BackboneSpec
 
 
@@ -27,26 +29,45 @@ def _layers_like_vgg(name: str, image_size: int) -> list[int]:
     return fine[-2:] or list(info.out_indices[:2])
 
 
+def _timm_trunk(spec: BackboneSpec, image_size: int, load_pretrained: bool) -> Any:
+    try:
+        layers = tuple(spec.layers or _layers_like_vgg(spec.name, image_size))
+        trunk = _create(spec.name, image_size, pretrained=load_pretrained, out_indices=layers)
+        trunk.feature_info.channels()
+    except (IndexError, AssertionError) as error:
+        raise SemlineError(f"backbone.layers: {spec.name} has no {spec.layers}") from error
+    except (OSError, RuntimeError) as error:
+        raise SemlineError(f"backbone {spec.name}: cannot load it: {error}") from error
+    for module in trunk.modules():
+        if hasattr(module, "fused_attn"):  # on a CPU its backward pass is several times slower
+            module.fused_attn = False
+    return trunk
+
+
+class Trunk(nn.Module):
+    """The base of a backbone of your own: from [B, 3, H, W] to a list of maps, the finest first."""
+
+    channels: list[int]  # of each map
+    mean, std = IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD  # which its input is normalised by
+
+
 class Backbone(nn.Module):
     mean: Tensor
     std: Tensor
 
     def __init__(self, spec: BackboneSpec, image_size: int, load_pretrained: bool) -> None:
         super().__init__()
-        layers = tuple(spec.layers or _layers_like_vgg(spec.name, image_size))
-        try:
-            self.trunk = _create(
-                spec.name, image_size, pretrained=load_pretrained, out_indices=layers
-            )
-        except (OSError, RuntimeError) as error:
-            raise SemlineError(f"backbone {spec.name}: cannot load it: {error}") from error
-        self.channels: list[int] = self.trunk.feature_info.channels()
-        for module in self.trunk.modules():
-            if hasattr(module, "fused_attn"):  # on a CPU its backward pass is several times slower
-                module.fused_attn = False
+        if spec.options is None:
+            self.trunk = _timm_trunk(spec, image_size, load_pretrained)
+            self.channels: list[int] = self.trunk.feature_info.channels()
+            statistics = self.trunk.pretrained_cfg
+        else:
+            self.trunk = build_part(spec.name, Trunk, **spec.options)
+            self.channels = self.trunk.channels
+            statistics = {"mean": self.trunk.mean, "std": self.trunk.std}
         self.keeps_statistics = spec.pretrained
         for name in ("mean", "std"):
-            values = 255 * torch.tensor(self.trunk.pretrained_cfg[name])
+            values = 255 * torch.tensor(statistics[name])
             self.register_buffer(name, values.view(3, 1, 1), persistent=False)
         for name, parameter in self.trunk.named_parameters():
             if any(part in name for part in spec.frozen):

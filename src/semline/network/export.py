@@ -1,25 +1,45 @@
 """Write a network as one ONNX file that `Detector` runs without torch."""
 
-import io
 import logging
 import os
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
+from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from onnxruntime.quantization import quantize_dynamic
+from onnxscript import opset20
 from torch import Tensor, nn
 
 from semline.base.errors import SemlineError
 from semline.base.files import write_bytes
 from semline.model_files.header import ModelHeader
-from semline.model_files.locating import WEIGHTS_FILE, locate_model
+from semline.model_files.locating import (
+    SOURCE_KEY,
+    digest,
+    locate_model,
+)
 from semline.network.onnx_weights import find_weights
 from semline.network.weights import Network, load_network
 
 _OPSET = 20  # the first with GELU as one operator
+_LAST_LAYER_WIDTH = 4
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporter and the quantiser give much advice, none of it for our users."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 class _Proposer(nn.Module):
@@ -33,48 +53,52 @@ class _Proposer(nn.Module):
 
 def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
     """Eight-bit matrix products. Convolutions are faster left as they are."""
-    graph = model.graph
-    # Only initializers are quantised, and GridNet's pooling matrix is exported as a constant.
-    factors = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
-    for node in [n for n in graph.node if n.op_type == "Constant" and n.output[0] in factors]:
-        node.attribute[0].t.name = node.output[0]
-        graph.initializer.append(node.attribute[0].t)
-        graph.node.remove(node)
-    # The last layer reads fractions of a cell, and costs next to nothing.
-    exact = [node.name for node in graph.node if "/read/" in node.name]
-    logging.disable(logging.WARNING)  # it advises a preprocessing that changes nothing here
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            quantize_dynamic(
-                model,
-                Path(folder, "model.onnx"),
-                op_types_to_quantize=["MatMul"],
-                nodes_to_exclude=exact,
-                per_channel=True,
-                reduce_range=True,  # or sums overflow on CPUs without VNNI
-            )
-            return onnx.load(Path(folder, "model.onnx"))
-    finally:
-        logging.disable(logging.NOTSET)
+    # The last layers give fractions of a cell or of a pixel, and cost next to nothing.
+    narrow = {t.name for t in model.graph.initializer if t.dims and t.dims[-1] <= _LAST_LAYER_WIDTH}
+    exact = [node.name for node in model.graph.node if narrow.intersection(node.input)]
+    with _quietly(), tempfile.TemporaryDirectory() as folder:
+        quantize_dynamic(
+            model,
+            Path(folder, "model.onnx"),
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=exact,
+            per_channel=True,
+            reduce_range=True,  # or sums overflow on CPUs without VNNI
+        )
+        return onnx.load(Path(folder, "model.onnx"))
+
+
+def _roi_pool(features: Any, regions: Any, scale: float, height: int, width: int) -> Any:
+    """The exporter's own translation takes other arguments than torchvision gives it."""
+    pooled = opset20.MaxRoiPool(
+        features, regions, pooled_shape=[height, width], spatial_scale=scale
+    )
+    return pooled, pooled  # the second, the places of the maxima, is only for gradients
 
 
 def trace(
     module: nn.Module, image: Tensor, outputs: list[str], any_size: bool = False
 ) -> onnx.ModelProto:
-    buffer = io.BytesIO()
-    with warnings.catch_warnings(), torch.no_grad():
-        warnings.simplefilter("ignore")  # about shapes becoming constants, which is the intent
-        torch.onnx.export(
-            module.eval(),
-            (image,),
-            buffer,  # type: ignore[arg-type]
-            input_names=["image"],
-            output_names=outputs,
-            dynamic_axes={"image": {1: "height", 2: "width"}} if any_size else None,
-            opset_version=_OPSET,
-            dynamo=False,
-        )
-    return onnx.load_from_string(buffer.getvalue())
+    free = torch.export.Dim.DYNAMIC
+    try:
+        with _quietly(), torch.no_grad():
+            program = torch.onnx.export(
+                module.eval(),
+                (image,),
+                input_names=["image"],
+                output_names=outputs,
+                dynamic_shapes=({1: free, 2: free},) if any_size else None,
+                custom_translation_table={torch.ops.torchvision.roi_pool.default: _roi_pool},
+                opset_version=_OPSET,
+                dynamo=True,
+                verbose=False,
+            )
+    except torch.onnx.OnnxExporterError as error:
+        cause = str(error.__cause__ or error).splitlines()[0]
+        raise SemlineError(f"the network cannot be written as ONNX: {cause}") from error
+    assert program is not None
+    ClearMetadataAndDocStringPass()(program.model)  # it holds the paths of our source files
+    return program.model_proto
 
 
 def to_onnx(network: Network, int8: bool) -> onnx.ModelProto:
@@ -89,18 +113,31 @@ def to_onnx(network: Network, int8: bool) -> onnx.ModelProto:
     return model
 
 
-def save_onnx(path: Path, model: onnx.ModelProto, header: ModelHeader) -> None:
+def save_onnx(path: Path, model: onnx.ModelProto, header: ModelHeader, weights: Path) -> None:
     metadata = {entry.key: entry.value for entry in model.metadata_props}
-    onnx.helper.set_model_props(model, metadata | header.to_metadata())
+    onnx.helper.set_model_props(
+        model, metadata | header.to_metadata() | {SOURCE_KEY: digest(weights)}
+    )
     write_bytes(path, model.SerializeToString())
 
 
 def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bool = False) -> None:
-    """Turn a trained run into one ONNX file. `int8` makes it smaller and faster on a CPU."""
-    weights = locate_model(run, prefer=WEIGHTS_FILE)
-    if weights.suffix != ".safetensors":
+    """Turn a trained run into one ONNX file, with the run's own threshold.
+
+    `int8` makes it smaller and faster on a CPU. A run that has a current ONNX file gives that one.
+    """
+    weights, best = locate_model(run, trainable=True), locate_model(run)
+    if weights.suffix not in (".safetensors", ".ckpt"):
         raise SemlineError(f"{run}: is exported already")
     if Path(out).suffix != ".onnx":
         raise SemlineError(f"{out}: the name of an exported model ends in .onnx")
+    if os.path.lexists(out):
+        raise SemlineError(f"{out}: exists already; choose another name, or delete it")
+    if best != weights:  # it is the one that was scored, and may be of code that we must not run
+        graph = onnx.load(best)
+        is_int8 = any(node.op_type == "MatMulInteger" for node in graph.graph.node)
+        return write_bytes(
+            Path(out), (_quantised(graph) if int8 and not is_int8 else graph).SerializeToString()
+        )
     network, header = load_network(weights)
-    save_onnx(Path(out), to_onnx(network, int8), header)
+    save_onnx(Path(out), to_onnx(network, int8), header, weights)

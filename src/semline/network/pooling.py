@@ -1,12 +1,13 @@
 """Fixed-size features for lines: [B, C, H, W] maps and [B, N, 4] lines give [B, N, M * C]."""
 
 import math
-from collections.abc import Callable
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torchvision.ops import roi_pool
+
+from semline.base.errors import SemlineError
 
 
 def bilinear_taps(lines: Tensor, points: int, height: int, width: int) -> tuple[Tensor, Tensor]:
@@ -50,7 +51,28 @@ def pool_boxes(features: Tensor, lines: Tensor, points: int) -> Tensor:
     return pooled.view(batch, count, -1)
 
 
-POOLINGS: dict[str, Callable[[Tensor, Tensor, int], Tensor]] = {
-    "line": pool_lines,
-    "box": pool_boxes,
-}
+class Pooling(nn.Module):
+    """Pools one feature map. A subclass may learn, and sets `width` if its output has another."""
+
+    def __init__(self, channels: int, points: int) -> None:
+        super().__init__()
+        self.points, self.width = points, points * channels
+
+    def forward(self, features: Tensor, lines: Tensor) -> Tensor:
+        """[B, C, H, W] features and [B, N, 4] lines in the unit square to [B, N, width]."""
+        raise NotImplementedError
+
+
+class LinePooling(Pooling):
+    def forward(self, features: Tensor, lines: Tensor) -> Tensor:
+        return pool_lines(features, lines, self.points)
+
+
+class BoxPooling(Pooling):
+    def __init__(self, channels: int, points: int) -> None:
+        if math.isqrt(points) ** 2 != points:
+            raise SemlineError("pooling.points: box pooling needs a square number")
+        super().__init__(channels, points)
+
+    def forward(self, features: Tensor, lines: Tensor) -> Tensor:
+        return pool_boxes(features, lines, self.points)

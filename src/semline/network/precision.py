@@ -18,5 +18,7 @@ def autocast(device: torch.device, precision: str) -> torch.autocast:
 
 def keep_first_convolution_exact(network: torch.nn.Module, device: torch.device) -> None:
     """Rounding the pixels and their first filters causes most of bf16's error, and saves little."""
-    first = next(module for module in network.modules() if isinstance(module, torch.nn.Conv2d))
-    first.forward = torch.autocast(device.type, enabled=False)(first.forward)  # type: ignore[method-assign]
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.Conv2d):
+            layer.forward = torch.autocast(device.type, enabled=False)(layer.forward)  # type: ignore[method-assign]
+            return

@@ -3,13 +3,26 @@
 import torch
 from torch import Tensor, nn
 
+from semline.base.errors import SemlineError
 from semline.geometry.candidates import candidate_lines
 from semline.network.backbone import Backbone
-from semline.network.pooling import POOLINGS
-from semline.network.spec import NetworkSpec
+from semline.network.plugins import build_part
+from semline.network.pooling import Pooling
+from semline.network.spec import OWN_POOLINGS, NetworkSpec, PoolingSpec
 
 _LINES_A_PASS = 256  # keeps the pooled features of a pass small enough to stay near the cache
 _FEATURE_RMS = 0.5
+
+
+def _poolings(spec: PoolingSpec, channels: list[int]) -> list[Pooling]:
+    """One for each of the last `spec.scales` maps."""
+    if spec.scales > len(channels):
+        raise SemlineError(f"pooling.scales: the backbone gives only {len(channels)}")
+    target, options = OWN_POOLINGS.get(spec.kind, spec.kind), spec.options or {}
+    return [
+        build_part(target, Pooling, channels=count, points=spec.points, **options)
+        for count in channels[-spec.scales :]
+    ]
 
 
 class SLNet(nn.Module):
@@ -19,7 +32,10 @@ class SLNet(nn.Module):
         super().__init__()
         self.spec = spec
         self.backbone = Backbone(spec.backbone, spec.head.image_size, load_pretrained)
-        sizes = [spec.pooling.points * c for c in self.backbone.channels[-spec.pooling.scales :]]
+        assert spec.pooling is not None
+        poolings = _poolings(spec.pooling, self.backbone.channels)
+        self.poolings = nn.ModuleList(poolings)
+        sizes = [pooling.width for pooling in poolings]
         width = spec.head.width
         # Unit-length features are too faint for the paper's learning rate without a gain.
         self.gains = nn.Parameter(torch.ones(len(sizes)))
@@ -38,9 +54,10 @@ class SLNet(nn.Module):
         )
 
     def _judge(self, maps: list[Tensor], lines: Tensor) -> tuple[Tensor, Tensor]:
-        pooling, parts = self.spec.pooling, []
-        for gain, features in zip(self.gains, maps[-pooling.scales :], strict=True):
-            pooled = POOLINGS[pooling.kind](features, lines, pooling.points)
+        parts = []
+        maps = maps[-len(self.poolings) :]
+        for gain, pooling, features in zip(self.gains, self.poolings, maps, strict=True):
+            pooled = pooling(features, lines)
             length = torch.linalg.vector_norm(pooled, dim=-1, keepdim=True).clamp(min=1e-6)
             factor = gain * _FEATURE_RMS * int(pooled.shape[-1]) ** 0.5 / length
             parts.append((pooled * factor).to(features.dtype))

@@ -1,47 +1,77 @@
-"""Plain descriptions of a network. They are the Hydra schema and the model file's header."""
+"""Plain descriptions of a network, as a model file's header has them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
+
+OWN_POOLINGS = {
+    "line": "semline.network.pooling.LinePooling",
+    "box": "semline.network.pooling.BoxPooling",
+}
 
 
 @dataclass
 class BackboneSpec:
-    name: str
+    name: str  # of a timm model, or of a plug-in's class
     pretrained: bool
     layers: list[int] | None
     frozen: list[str]
+    options: dict[str, Any] | None = None  # only a plug-in has them
 
 
 @dataclass
 class PoolingSpec:
-    kind: str
+    kind: str  # line, box, or a plug-in's class
     scales: int
     points: int
+    options: dict[str, Any] | None = None
+
+    @classmethod
+    def of_class(
+        cls, target: str, scales: int, points: int, options: dict[str, Any]
+    ) -> "PoolingSpec":
+        kinds = {name: kind for kind, name in OWN_POOLINGS.items()}
+        return cls(kinds.get(target, target), scales, points, options or None)
 
 
 @dataclass
 class HeadSpec:
-    kind: str
+    kind: str  # slnet or grid
     image_size: int
     width: int
-    offset_unit: float
-    angles: int
-    offsets: int
-    mirror_average: bool
+    offset_unit: float = 0  # slnet
+    angles: int = 0  # grid, like the rest
+    offsets: int = 0
+    mirror_average: bool = False
 
 
 @dataclass
 class NetworkSpec:
     backbone: BackboneSpec
-    pooling: PoolingSpec
     head: HeadSpec
-    regression: bool
+    pooling: PoolingSpec | None = None  # slnet, like the rest
+    regression: bool = False
+
+    @property
+    def plugins(self) -> list[str]:
+        """The classes of the user's own that the network is built from."""
+        names = [self.backbone.name] if self.backbone.options is not None else []
+        if self.pooling and self.pooling.kind not in OWN_POOLINGS:
+            names.append(self.pooling.kind)
+        return names
+
+    def to_dict(self) -> dict[str, Any]:
+        values = asdict(self)
+        values["pooling"] = values["pooling"] or asdict(PoolingSpec("line", 0, 0))
+        for part in ("backbone", "pooling"):  # format 1 has no options, and always a pooling
+            if values[part]["options"] is None:
+                del values[part]["options"]
+        return values
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "NetworkSpec":
         return cls(
             BackboneSpec(**values["backbone"]),
-            PoolingSpec(**values["pooling"]),
             HeadSpec(**values["head"]),
+            PoolingSpec(**values["pooling"]),
             values["regression"],
         )

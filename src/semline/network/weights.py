@@ -1,12 +1,13 @@
 """Build a network, and keep it in a safetensors file that holds all that inference needs."""
 
-from dataclasses import asdict
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import TypeAlias
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
+from torch import Tensor
 
 from semline.base.errors import SemlineError
 from semline.base.files import write_bytes
@@ -16,26 +17,43 @@ from semline.network.slnet import SLNet
 from semline.network.spec import NetworkSpec
 
 Network: TypeAlias = SLNet | GridNet
-HEADS: dict[str, type[Network]] = {"slnet": SLNet, "grid": GridNet}
+_HEADS: dict[str, type[Network]] = {"slnet": SLNet, "grid": GridNet}
+_DAMAGE = (SafetensorError, UnpicklingError, OSError, EOFError, RuntimeError, LookupError)
 
 
 def build_network(spec: NetworkSpec, load_pretrained: bool) -> Network:
-    network = HEADS[spec.head.kind](spec, load_pretrained)
+    network = _HEADS[spec.head.kind](spec, load_pretrained)
     network.to(memory_format=torch.channels_last)
     return network
 
 
 def save_network(path: Path, network: Network, decoding: Decoding) -> None:
     tensors = {name: value.cpu().contiguous() for name, value in network.state_dict().items()}
-    write_bytes(path, save(tensors, ModelHeader(asdict(network.spec), decoding).to_metadata()))
+    write_bytes(path, save(tensors, ModelHeader(network.spec.to_dict(), decoding).to_metadata()))
+
+
+def _read_checkpoint(path: Path) -> tuple[dict[str, Tensor], ModelHeader]:
+    checkpoint = torch.load(path, "cpu", weights_only=True)  # so that it runs no code
+    state = {
+        name.removeprefix("network."): values
+        for name, values in checkpoint["state_dict"].items()
+        if name.startswith("network.")
+    }
+    return state, ModelHeader.from_metadata(checkpoint, path)
+
+
+def _read_safetensors(path: Path) -> tuple[dict[str, Tensor], ModelHeader]:
+    with safe_open(path, "pt") as stored:
+        header = ModelHeader.from_metadata(stored.metadata(), path)
+        return {name: stored.get_tensor(name) for name in stored.keys()}, header  # noqa: SIM118
 
 
 def load_network(path: Path) -> tuple[Network, ModelHeader]:
+    """From a safetensors file, or from a checkpoint of a training."""
     try:
-        with safe_open(path, "pt") as stored:
-            header = ModelHeader.from_metadata(stored.metadata(), path)
-            network = build_network(NetworkSpec.from_dict(header.network), load_pretrained=False)
-            network.load_state_dict({name: stored.get_tensor(name) for name in stored.keys()})  # noqa: SIM118
-    except (SafetensorError, OSError, RuntimeError, KeyError, TypeError) as error:
-        raise SemlineError(f"{path}: not a semline model, or a damaged one ({error})") from error
+        state, header = (_read_checkpoint if path.suffix == ".ckpt" else _read_safetensors)(path)
+        network = build_network(NetworkSpec.from_dict(header.network), load_pretrained=False)
+        network.load_state_dict(state)
+    except (*_DAMAGE, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise SemlineError(f"{path}: not a semline model, or a damaged one") from error
     return network.eval(), header

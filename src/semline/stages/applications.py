@@ -20,7 +20,7 @@ from semline.images.reading import read_picture
 from semline.images.warping import warp
 from semline.levelling.plan import plan_level
 from semline.levelling.tilt import RULES
-from semline.stages.paths import Run, run_stage
+from semline.stages.run import Run, run_stage
 
 _LEVEL, _HARM = 1, 2  # degrees
 _TURNS_A_PHOTO = 3

@@ -1,23 +1,22 @@
-"""Draw the seeded pool of positive and negative lines for each training image."""
+"""Draw SLNet's seeded pool of positive and negative lines for each training image."""
 
 import numpy as np
 
-from semline.base.files import replacing
+from semline.base.files import replacing, write_bytes
 from semline.datasets.records import read_records
-from semline.geometry.lines import crosses_frame, to_frame
-from semline.stages.paths import Run, run_stage
-from semline.training.line_pool import make_pool
+from semline.stages.run import Run, run_stage
+from semline.tasks.lines.line_pool import make_pool, visible_lines
 
 
 def augment(run: Run) -> None:
-    records, sampling = read_records(run.split("train")), run.config.sampling
-    rng = np.random.default_rng(run.config.seed)
+    if (sampling := run.line_config.sampling) is None:  # GridNet scores every line of its grid
+        return write_bytes(run.line_pools, b"")
+    records, rng = read_records(run.split("train")), np.random.default_rng(run.config.seed)
     with replacing(run.line_pools) as scratch:
         shape = (len(records), 3, sampling.pool_size, 8)
         pools = np.lib.format.open_memmap(scratch, "w+", np.float32, shape)
         for index, record in enumerate(records):
-            visible = record.unit_lines[crosses_frame(record.unit_lines)]  # a horizon may not be
-            pools[index] = make_pool(to_frame(visible), sampling, rng)
+            pools[index] = make_pool(visible_lines(record), sampling, rng)
         del pools  # closes the file
 
 

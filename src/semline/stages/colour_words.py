@@ -10,7 +10,7 @@ from semline.base.files import write_text
 from semline.datasets.records import read_records
 from semline.images.colour import to_lab
 from semline.images.reading import read_picture
-from semline.stages.paths import Run, run_stage
+from semline.stages.run import Run, run_stage
 
 _SIDE, _PIXELS_AN_IMAGE = 64, 50
 

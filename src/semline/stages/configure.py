@@ -1,37 +1,116 @@
 """Compose a variant's config from `conf/` and a params file."""
 
-import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from semline.base.errors import SemlineError, exit_on_error
-from semline.base.files import read_text
-from semline.stages.paths import Run
-from semline.training.config import compose_config, flatten, save_config
+from semline.config.composing import GROUPS, compose_config
+from semline.config.saving import flatten, read_yaml, save_config
+from semline.config.schema import Config, LineConfig
+from semline.model_files.locating import locate_model
+from semline.stages.run import BOUNDARIES, Run
+
+_FOR_DVC = ("variants", "needs")
+_VARIED_IN_BOUNDARIES = ("weighting", "thresholds")
 
 
-def variant_overrides(params: dict[str, Any], name: str) -> list[str]:
-    """Top-level keys apply to every variant, whose own keys win. Null leaves `conf/` be."""
-    own = dict(flatten(params["variants"][name] or {}))
-    own.pop("needs", None)  # a dependency for DVC, not a setting
+def _settings(params: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    """By dotted key. A group's choice is its value, or beside other keys of the group, `choice`."""
+    for group in GROUPS:
+        if isinstance(params.get(group), Mapping) and "choice" not in params[group]:
+            # DVC has replaced the choice, if there was one, by this mapping.
+            raise SemlineError(
+                f"{prefix}{group}: has settings but no choice; "
+                f"add -S +{prefix}{group}.choice=NAME, or null for the experiment's own"
+            )
+    own = {key: value for key, value in params.items() if key not in _FOR_DVC}
+    choices = {f"{group}.choice": group for group in GROUPS}
+    return {choices.get(key, key): value for key, value in flatten(own)}
+
+
+def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
+    """Top-level keys apply to every variant, whose own keys win. A top-level null is no override,
+    unless it is a setting inside a section."""
+    if name and name not in params["variants"]:
+        raise SemlineError(f"variants: has no {name}")
+    shared = {k: v for k, v in _settings(params, "").items() if v is not None or "." in k}
+    own = _settings((name and params["variants"][name]) or {}, f"variants.{name}.")
     if "data" in own:
-        raise SemlineError(
-            f"variants.{name}.data: a pipeline has one data set; set the top-level key"
-        )
-    settings = dict(flatten({key: params[key] for key in params if key != "variants"})) | own
-    return [
-        f"{key}={value if isinstance(value, str) else json.dumps(value)}"
-        for key, value in settings.items()
-        if value is not None
-    ]
+        raise SemlineError(f"variants.{name}.data: a pipeline has one data set; set the top key")
+    settings = shared | {k: v for k, v in own.items() if v is not None or k not in GROUPS}
+    choices = []
+    for group in GROUPS:
+        if (choice := settings.pop(group, None)) is not None:
+            listed = f"[{','.join(choice)}]" if isinstance(choice, list) else choice
+            choices.append(f"{group}={listed}")
+    config = compose_config(choices, settings)
+    # The name tells this experiment from others of the same variant.
+    telling = (set(shared) - set(own)) - {"model", "experiment", "data", "named_data"}
+    words = [word for word in config.overrides if word.partition("=")[0] in telling]
+    config.name = config.name or " ".join([name or "edges", *words])
+    return config
 
 
-def configure(params_file: Path, name: str) -> None:
-    config = compose_config(variant_overrides(yaml.safe_load(read_text(params_file)), name))
-    save_config(Run.of_variant(name).results / "config.yaml", config)
+def _outside_files(config: Config) -> dict[str, Path]:
+    files = {"ckpt_path": config.ckpt_path}
+    if isinstance(config, LineConfig):
+        files["extra_labels"] = config.extra_labels
+        for key, model in (("init", config.init), ("teacher", config.teacher)):
+            try:
+                files[key] = model and str(locate_model(model, trainable=True))
+            except SemlineError:  # an earlier stage may yet make it
+                files[key] = model
+    targets = [value for key, value in flatten(config.recipe()) if key.endswith("_target_")]
+    for target in filter(None, targets):
+        module = Path(target.rpartition(".")[0].replace(".", "/") + ".py")
+        files |= {target: str(module)} if module.is_file() else {}
+    return {key: Path(file).resolve() for key, file in files.items() if file}
+
+
+def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | None) -> None:
+    """Refuse what would let DVC take old weights for the result of new settings or inputs."""
+    if config.trainer.fast_dev_run:
+        raise SemlineError("trainer.fast_dev_run: makes no model; use it with `semline train`")
+    if config.data.folder:
+        raise SemlineError("data.folder: a pipeline reads data/NAME; set SEMLINE_DATA instead")
+    own = (name and params["variants"][name]) or {}
+    key, needs = ("needs", params.get("needs"))
+    if "needs" not in params:
+        key, needs = f"variants.{name}.needs", own.get("needs")
+    seen = [Path(needs).resolve()] if needs else []
+    if seen and seen[0].is_relative_to(Path("runs").resolve()):  # a chain of this file's variants
+        seen += [Run.of_variant(other).work.resolve() for other in own and params["variants"]]
+    for setting, file in _outside_files(config).items():
+        if not any(file.is_relative_to(folder) for folder in seen):
+            shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
+            raise SemlineError(
+                f"{setting}: DVC would not notice a change of {shown}; add -S {key}={shown}, "
+                "or name a folder that holds all such files"
+            )
+
+
+def _scoring(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key not in Config.LABELS}
+
+
+def configure(params_file: Path, variant: str) -> None:
+    """`variant` is a row's name, or for the boundary pipeline, boundaries or boundaries/ROW."""
+    params, run = read_yaml(params_file), Run.of_variant(variant)
+    name = None if variant == BOUNDARIES else run.name
+    if run.trained != run:
+        for key in params["variants"][name] or ():
+            if key.partition(".")[0] not in _VARIED_IN_BOUNDARIES:
+                raise SemlineError(f"variants.{name}.{key}: they share one model; set the top key")
+    config = variant_config(params, name)
+    _check_dvc_sees_all(config, params, name)
+    earlier = read_yaml(run.config_file) if run.config_file.is_file() else {}
+    if _scoring(earlier) != _scoring(config.model_dump(mode="json")):
+        # If a later stage fails, the old scores must not stand beside the new settings.
+        run.metrics.unlink(missing_ok=True)
+        run.headline.unlink(missing_ok=True)
+    save_config(run.config_file, config)
 
 
 if __name__ == "__main__":

@@ -1,31 +1,41 @@
-"""Score a run's saved predictions, and add the scores and pictures to its MLflow run."""
+"""Score a run's saved predictions, and add the scores, pictures and model to its MLflow run."""
 
+from semline.base.arrays import Array
 from semline.base.files import write_json, write_text
 from semline.datasets.records import read_records
 from semline.metrics.evaluation import count_lines, summarise_lines
 from semline.metrics.lines import TAUS, curves
 from semline.metrics.pairing import pair_records
-from semline.stages.paths import Run, run_stage
 from semline.stages.publish import publish
+from semline.stages.run import Run, run_stage
+
+_HEADLINE = ("auc_a", "auc_p", "auc_r", "auc_f")
+
+
+def _curves_table(total: Array) -> str:
+    shares = curves(total)
+    top = shares.pop("top")  # stands in for accuracy where no label is marked primary
+    columns = {"tau": TAUS, "accuracy": top} | shares
+    rows = [[f"{value:.4f}" for value in row] for row in zip(*columns.values(), strict=True)]
+    return "".join(",".join(row) + "\n" for row in [list(columns), *rows])
 
 
 def evaluate(run: Run) -> None:
     pairs = pair_records(read_records(run.predictions), read_records(run.split("test")))
     rows = count_lines(pairs)
     summary = summarise_lines(pairs, rows)
-    details = {key: summary.pop(key) for key in ("images", "intervals", "centre_line")}
-    # `dvc metrics show` has a column for every number, so only the scores go in its file.
+    write_json(
+        run.details, {key: summary.pop(key) for key in ("images", "intervals", "centre_line")}
+    )
+    write_text(run.curves, _curves_table(rows.sum(0)))
+    scores = {name: value for name, value in summary.items() if value is not None}
     label = {"data": "synthetic"} if run.config.data.synthetic else {}
-    write_json(run.metrics, {k: v for k, v in summary.items() if v is not None} | label)
-    write_json(run.details, details)
-    shares = curves(rows.sum(0))
-    top = shares.pop("top")  # stands in for accuracy where no label is marked primary
-    columns = {"tau": TAUS, "accuracy": top} | shares
-    table = [
-        ",".join(f"{value:.4f}" for value in row) for row in zip(*columns.values(), strict=True)
-    ]
-    write_text(run.curves, "\n".join([",".join(columns), *table, ""]))
-    publish(run, again=True)
+    if run.is_variant:
+        write_json(
+            run.headline, {name: scores[name] for name in _HEADLINE if name in scores} | label
+        )
+    write_json(run.metrics, scores | label)  # last, as it marks the run as finished
+    publish(run)
 
 
 if __name__ == "__main__":

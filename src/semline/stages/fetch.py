@@ -9,13 +9,14 @@ from pathlib import Path
 
 from semline.base.errors import SemlineError, cause_of, exit_on_error
 from semline.base.parallel import default_threads, ordered_map
+from semline.config.composing import compose_config
+from semline.config.sections import Data
 from semline.datasets.download import download_first
 from semline.datasets.layouts import check_record, is_published_layout, read_splits
 from semline.datasets.photo_sets import PHOTO_SETS
 from semline.datasets.synthetic import write_scenes
 from semline.images.reading import read_picture
-from semline.training.config import compose_config
-from semline.training.schema import DataConfig
+from semline.stages.run import local_copy
 
 _SYNTHETIC_SCENES = 240
 
@@ -33,18 +34,7 @@ def _check(name: str, root: Path) -> None:
         raise SemlineError(f"{root}: holds no image of {name}")
 
 
-def local_copy(name: str) -> Path | None:
-    """The folder for a data set in SEMLINE_DATA, if there is one."""
-    if not (named := os.environ.get("SEMLINE_DATA")):
-        return None
-    # A relative path means what it meant where the user typed it, also in a queued experiment.
-    folder = os.environ.get("DVC_ROOT", "") / Path(named).expanduser()
-    if not folder.is_dir():
-        raise SemlineError(f"SEMLINE_DATA: {named} is not a folder")
-    return folder / name if (folder / name).is_dir() else None
-
-
-def _download(data: DataConfig, scratch: Path) -> Path:
+def _download(data: Data, scratch: Path) -> Path:
     def holds_it(folder: Path) -> bool:
         if recognised := bool(PHOTO_SETS.get(data.name, is_published_layout)(folder)):
             _check(data.name, folder)
@@ -54,9 +44,11 @@ def _download(data: DataConfig, scratch: Path) -> Path:
     return download_first(f"the data set {data.name}", data.urls, scratch, holds_it, advice)
 
 
-def fetch(data: DataConfig) -> None:
+def fetch(data: Data) -> None:
     target = Path("data", data.name)
     local = None if data.synthetic else local_copy(data.name)
+    if target.is_dir() and not (local or data.synthetic):  # a change of code downloads nothing
+        return _check(data.name, target)
     try:
         target.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".fetch-", dir=target.parent) as name:

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from semline.datasets.photo_sets import siftflow
 from semline.datasets.records import write_records
 from semline.detection.detector import Detector
-from semline.stages.paths import Run, run_stage
+from semline.stages.run import Run, run_stage
 
 _FAINTEST = 0.12  # faint lines are kept, and count by their scores
 

@@ -6,22 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 from semline.base.errors import SemlineError
 from semline.base.files import write_text
-from semline.datasets.layouts import ALL, check_record, read_splits
+from semline.datasets.layouts import check_record, complete_splits, own_splits
 from semline.datasets.records import Record, write_records
-from semline.datasets.splits import carve
-from semline.stages.paths import Run, run_stage
+from semline.stages.run import Run, run_stage
+
+_SHARES = {"test": "split.test", "val": "split.validation"}
 
 
 def prepare(run: Run) -> None:
-    splits, wanted = read_splits(run.data), run.config.split
-    if ALL in splits:
-        splits["train"] = splits.pop(ALL)
-    for name, share in (("test", wanted.test), ("val", wanted.validation)):
-        if name not in splits:
-            records = sorted(splits.get("train", []), key=lambda record: record.image)
-            splits["train"], splits[name] = carve(records, share, wanted.seed)
-    if not all(splits.values()):
-        raise SemlineError(f"{run.data}: too few images for training, validation and test splits")
+    for name in own_splits(run.data):
+        if name in _SHARES and any(f"{_SHARES[name]}=" in word for word in run.config.overrides):
+            raise SemlineError(f"{_SHARES[name]}: has no effect, as {run.data} brings that split")
+    splits = complete_splits(run.data, **run.config.split.model_dump())
 
     def digest(record: Record) -> bytes:
         check_record(run.data, record)

@@ -1,61 +1,95 @@
-"""One page with the tables, curves and gallery of every scored run in `results/`."""
+"""One page with the results of both papers, from the files in `results/`."""
 
 from pathlib import Path
+from typing import Any
 
 from semline.base.errors import SemlineError, exit_on_error
 from semline.base.files import read_json, write_bytes, write_text
 from semline.base.pages import render
+from semline.boundaries.figure import cooccurrence_figure
+from semline.boundaries.model import BoundaryModel
+from semline.config.saving import read_yaml
 from semline.images.drawing import data_uri
-from semline.stages.figures import curves_figure, gallery
-from semline.stages.paths import Run
-from semline.stages.publish import publish
+from semline.reports.figures import LINE_CURVES, boundary_curves, figure_png, line_curves
+from semline.reports.galleries import best_and_worst
+from semline.stages.results import scored_images
+from semline.stages.run import BOUNDARIES, Run
 
-_COLUMNS = {
-    "auc_a": "AUC_A",
-    "auc_p": "AUC_P",
-    "auc_r": "AUC_R",
-    "auc_f": "AUC_F",
-    "hiou": "HIoU",
-    "ea_f": "EA F",
-}
-_PAPER = {  # Lee, Kim, Lee and Kim, ICCV 2017, Table 1
-    "slnet_rect": (51.37, 69.69, 62.96),
-    "slnet_slp": (84.99, 67.87, 50.40),
-    "slnet_no_reg": (90.88, 79.26, 82.14),
+_TABLE_1 = {  # Lee, Kim, Lee and Kim, ICCV 2017: AUC_A, AUC_P and AUC_R
     "slnet": (92.00, 80.44, 83.50),
+    "slnet_paper": (92.00, 80.44, 83.50),
+    "slnet_no_reg": (90.88, 79.26, 82.14),
+    "slnet_slp": (84.99, 67.87, 50.40),
+    "slnet_rect": (51.37, 69.69, 62.96),
 }
 
 
-def report(runs: list[Run], folder: Path) -> None:
-    if not runs:
+def _papers_row(name: str) -> dict[str, float]:
+    accuracy, precision, recall = _TABLE_1[name]
+    f_measure = 2 * precision * recall / (precision + recall)
+    return {"auc_a": accuracy, "auc_p": precision, "auc_r": recall, "auc_f": f_measure}
+
+
+def _line_row(run: Run) -> dict[str, Any]:
+    config = read_yaml(run.config_file)
+    data = "synthetic" if config["data"]["synthetic"] else config["data"]["name"]
+    best, worst = best_and_worst(scored_images(run))
+    return {
+        "name": run.name,
+        "title": config.get("name") or run.name,
+        "data": data,
+        "metrics": read_json(run.metrics),
+        "details": read_json(run.details),
+        "paper": _papers_row(run.name) if data == "sel" and run.name in _TABLE_1 else None,
+        "best": best,
+        "worst": worst,
+    }
+
+
+def _lines(runs: list[Run], folder: Path) -> dict[str, Any]:
+    order = list(_TABLE_1)
+    runs = sorted(runs, key=lambda run: order.index(run.name) if run.name in order else len(order))
+    rows = [_line_row(run) for run in runs]
+    files = {run.name: run.curves for run in runs}
+    is_synthetic = any(row["data"] == "synthetic" for row in rows)
+    write_bytes(folder / "curves.png", line_curves(files, is_synthetic))
+    panels = [data_uri(line_curves(files, is_synthetic, (own,)), "png") for own in LINE_CURVES]
+    return {"rows": rows, "curves": panels, "is_synthetic": is_synthetic}
+
+
+def _boundaries(runs: list[Run], folder: Path) -> dict[str, Any]:
+    curves = {run.name: read_json(run.details)["recall_and_precision"] for run in runs}
+    scores = {run.name: read_json(run.metrics) for run in runs}
+    sets = list(dict.fromkeys(name for own in scores.values() for name in own))
+    panels = [
+        boundary_curves({run: own[name] for run, own in curves.items() if name in own}, name)
+        for name in sets
+    ]
+    fitted = Run.of_variant(BOUNDARIES).boundary_model
+    priors = BoundaryModel.load(fitted if fitted.is_file() else "default").priors
+    concepts = figure_png(cooccurrence_figure(priors))
+    write_bytes(folder / "concepts.png", concepts)
+    return {
+        "sets": sets,
+        "scores": scores,
+        "curves": [data_uri(panel, "png") for panel in panels],
+        "concepts": data_uri(concepts, "png"),
+    }
+
+
+def report(folder: Path) -> None:
+    line_runs, boundary_runs = Run.scored_variants(), Run.scored_variants(BOUNDARIES)
+    if not (line_runs or boundary_runs):
         raise SemlineError("results: holds no scored run; run `dvc repro` first")
-    rows = []
-    for run in runs:
-        publish(run)
-        picture = gallery(run)
-        rows.append(
-            {
-                "name": run.name,
-                "data": "synthetic" if run.config.data.synthetic else run.config.data.name,
-                "metrics": read_json(run.metrics),
-                "details": read_json(run.details),
-                "gallery": picture and data_uri(picture),
-            }
-        )
-    curves, data = curves_figure(runs), {row["data"] for row in rows}
     page = render(
         "report.html",
-        runs=rows,
-        columns=_COLUMNS,
-        curves=data_uri(curves, "png"),
-        synthetic="synthetic" in data,
-        paper=_PAPER if "sel" in data else None,
+        lines=line_runs and _lines(line_runs, folder),
+        boundaries=boundary_runs and _boundaries(boundary_runs, folder),
     )
-    write_bytes(folder / "curves.png", curves)
     write_text(folder / "index.html", page)
     print(f"Report: {folder / 'index.html'}")
 
 
 if __name__ == "__main__":
     with exit_on_error():
-        report(Run.all_scored(), Path("reports"))
+        report(Path("reports"))

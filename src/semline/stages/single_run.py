@@ -1,80 +1,139 @@
-"""`semline train`: the DVC stages one after another, with everything in one run folder."""
+"""A run of `semline train`: the DVC stages one after another, with everything in one folder."""
 
 import os
-import re
+import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from semline.base.errors import SemlineError
 from semline.base.files import read_json
-from semline.stages import train as train_stage
+from semline.config.composing import compose_config, own_data
+from semline.config.schema import Config, EdgeNetConfig, LineConfig
+from semline.stages import run_folders
+from semline.stages import train as line_training
 from semline.stages.augment import augment
+from semline.stages.boundaries import evaluate as map_scores
+from semline.stages.boundaries import fit as boundary_fit
+from semline.stages.boundaries import predict as maps
+from semline.stages.boundaries import train as edge_training
+from semline.stages.boundaries.wordnet import fetch_wordnet
 from semline.stages.evaluate import evaluate
-from semline.stages.fetch import fetch, local_copy
-from semline.stages.paths import Run
+from semline.stages.fetch import fetch
+from semline.stages.package import package
 from semline.stages.predict import predict
 from semline.stages.prepare import prepare
-from semline.training.config import compose_config, save_config
-from semline.training.fit import is_distributed
-from semline.training.schema import Config
-
-_LONGEST_NAME = 100
-
-
-def _free_folder(name: str) -> Path:
-    """The first of NAME, NAME-2... that holds no finished model and is no DVC variant's."""
-    folder, copy = Path("runs", name), 1
-    while Run(folder, folder).metrics.exists() or Path("results", folder.name).exists():
-        copy += 1
-        folder = Path("runs", f"{name}-{copy}")
-    return folder
+from semline.stages.run import Run
+from semline.tasks.lines.starting_point import input_files
+from semline.training.devices import (
+    devices_per_node,
+    find_launcher,
+    loader_workers,
+    on_first_process,
+)
 
 
-def _data_folder(config: Config) -> Path:
-    if not config.data.synthetic and (local := local_copy(config.data.name)):
-        return local
-    if not Path("data", config.data.name).is_dir():
+def _prepare(run: Run) -> None:
+    config = run.config
+    if not config.data.folder and not run.data.is_dir():
         fetch(config.data)
-    return Path("data", config.data.name)
+    if isinstance(config, EdgeNetConfig):
+        if not run.data_folder(config.named_data).is_dir():
+            fetch(compose_config([f"data={config.named_data}"]).data)
+        return fetch_wordnet()
+    prepare(run)
+    augment(run)
 
 
-def _train_on_all_devices(run: Run) -> None:
-    if not is_distributed(run.config.hardware):
-        return train_stage.train(run)
-    # DDP starts the command line again for each device, so that must be the training alone.
-    command = [sys.executable, "-m", train_stage.__name__, run.work, run.results, run.data]
-    if subprocess.run(list(map(str, command)), stdout=sys.__stderr__).returncode:
-        raise SemlineError(f"{run.work}: training failed")
+@contextmanager
+def _sigterm_raises() -> Iterator[None]:
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, signal.SIGTERM, earlier)
+        yield
+
+
+def _train(run: Run) -> None:
+    stage = edge_training if isinstance(run.config, EdgeNetConfig) else line_training
+    hardware = run.config.hardware
+    if find_launcher() or (devices_per_node(hardware) == 1 and not loader_workers(hardware)):
+        return stage.train(run)
+    # DDP, and loader workers under spawn, run the main program again: it must be the stage alone.
+    command = [sys.executable, "-m", stage.__name__, str(run.work), str(run.results)]
+    with _sigterm_raises(), subprocess.Popen(command, stdout=sys.__stderr__) as process:
+        try:
+            if process.wait():
+                raise SemlineError(f"{run.work}: the training did not finish")
+        finally:
+            process.terminate()
+
+
+def _score(run: Run) -> dict[str, Any]:
+    stages: list[Callable[[Run], None]] = [package, predict, evaluate]
+    if is_edges := isinstance(run.config, EdgeNetConfig):
+        stages = [boundary_fit.fit, maps.predict, map_scores.evaluate]
+    for stage in stages:
+        stage(run)
+    metrics = read_json(run.metrics)
+    if is_edges:
+        validation = metrics[run.config.data.name]["val"]
+    else:
+        saved = read_json(run.validation)
+        validation = saved["scores"][str(saved["threshold"])]
+    monitor = run.config.monitor
+    monitored = validation.get(monitor.removeprefix("val_"))
+    if monitored is None:  # a loss, say
+        monitored = read_json(run.training)["history"][-1].get(monitor)
+    return metrics | {monitor: monitored}
+
+
+def run_config(config: Config, folder: Path, is_exact: bool = False) -> dict[str, Any] | None:
+    """Train and score in `folder` if `is_exact`, or else in a free folder inside it.
+
+    Returns the run's row, or None on all but the first of a launcher's processes.
+    """
+    launcher = find_launcher()
+    if config.hardware.nodes > 1 and not launcher:
+        raise SemlineError("hardware.nodes: start `semline train` on them with torchrun or srun")
+    if isinstance(config, LineConfig):
+        input_files(config)  # a missing one stops the run before the data is fetched
+    if config.data.folder:
+        config.data.folder = str(Path(config.data.folder).resolve())
+
+    with ExitStack() as stack:
+
+        def start() -> Path:
+            claimed = stack.enter_context(run_folders.claim(config, folder, is_exact))
+            _prepare(Run(claimed, claimed))
+            return claimed
+
+        own = on_first_process(start)
+        _train(Run(own, own))
+        if launcher and launcher.global_rank() > 0:
+            return None
+        scores = {"fast_dev_run": True} if config.trainer.fast_dev_run else _score(Run(own, own))
+        return {"run": str(own), **scores}
 
 
 def train(
-    overrides: Sequence[str] = (),
+    overrides: str | Sequence[str] = (),
     *,
     data: str | os.PathLike[str] | None = None,
     name: str | None = None,
-) -> dict[str, Any]:
-    """Train, track and score one run in `runs/`. Returns its folder and its test scores.
+) -> dict[str, Any] | None:
+    """Train, track and score one run in `runs/`. Returns its folder and its scores.
 
     overrides: Hydra overrides, such as ["backbone=resnet18", "optim.lr=0.0003"].
     data: the folder of your own data set.
     name: the run's name; by default its overrides. A finished run is never replaced.
     """
-    own_data = data is not None and not any(word.startswith("data=") for word in overrides)
-    config = compose_config(["data=own"] * own_data + list(overrides))
-    source = _data_folder(config) if data is None else Path(data)
-    name = re.sub(r"[^\w.,=-]+", "_", name or ",".join(overrides) or "run")[:_LONGEST_NAME].strip(
-        "."
-    )
-    folder = _free_folder(name or "run")
-    run = Run(folder, folder, source)
-    save_config(folder / "config.yaml", config)
-    prepare(run)
-    if config.head.kind == "slnet":
-        augment(run)
-    _train_on_all_devices(run)
-    predict(run)
-    evaluate(run)
-    return {"run": str(folder), **read_json(run.metrics)}
+    words = [overrides] if isinstance(overrides, str) else list(overrides)
+    config = compose_config(words if data is None else own_data(words) + words)
+    config.name = name or config.name
+    config.data.folder = config.data.folder if data is None else os.fspath(data)
+    return run_config(config, Path("runs"))

@@ -1,50 +1,55 @@
-"""Train a run's network, resuming an interrupted training of the same config on the same data."""
+"""Train a run's line detector, or resume its interrupted training."""
 
-import hashlib
-import shutil
+import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import lightning
-
-from semline.base.files import read_text, write_json
-from semline.datasets.records import read_records
-from semline.network.allocator import reuse_freed_memory
+from semline.base.files import read_text
+from semline.config.schema import SLNetConfig
+from semline.datasets.records import Record, read_records
 from semline.network.weights import save_network
-from semline.stages.paths import Run, run_stage
-from semline.training.config import fingerprint
-from semline.training.data import TrainingSamples, ValidationImages
-from semline.training.fit import fit
+from semline.stages.run import Run, run_stage
+from semline.stages.training import train_run
+from semline.tasks.lines.module import LineModule
+from semline.tasks.lines.samples import GridSamples, SLNetSamples, ValidationImages
+from semline.tasks.lines.starting_point import input_files, starting_network, teacher_network
 from semline.training.loaders import Loaders
-from semline.training.module import LineModule
-from semline.training.starting_point import starting_network, teacher_network
+
+
+def _extra_records(labels: str | None) -> list[Record]:
+    if labels is None:
+        return []
+    folder = Path(labels).resolve().parent
+    return [
+        replace(r, image=os.path.normpath(folder / r.image)) for r in read_records(Path(labels))
+    ]
+
+
+def _build(run: Run) -> tuple[LineModule, Loaders]:
+    config = run.line_config
+    # A corrected prediction is a label, whatever score it once had.
+    records = [replace(record, scores=None) for record in read_records(run.split("train"))]
+    records += _extra_records(config.extra_labels)
+    validation, teacher = read_records(run.split("val")), teacher_network(config)
+    samples: SLNetSamples | GridSamples
+    if isinstance(config, SLNetConfig):
+        samples = SLNetSamples(config, run.data, records, run.line_pools)
+    else:
+        teacher_side = teacher.spec.head.image_size if teacher else None
+        samples = GridSamples(config, run.data, records, teacher_side)
+    images = ValidationImages(run.data, validation, config.head.image_size)
+    module = LineModule(starting_network(config).train(), config, validation, teacher)
+    return module, Loaders(config, samples, images, config.trainer.batch_size)
 
 
 def train(run: Run) -> None:
-    config, data_hash = run.config, read_text(run.data_hash)
-    reuse_freed_memory()
-    lightning.seed_everything(config.seed, verbose=False)
-    # A corrected prediction is a label, whatever score it once had.
-    records = [replace(record, scores=None) for record in read_records(run.split("train"))]
-    if config.extra_labels:
-        extra = Path(config.extra_labels).resolve()
-        records += [replace(r, image=str(extra.parent / r.image)) for r in read_records(extra)]
-        data_hash = hashlib.sha256(data_hash.encode() + extra.read_bytes()).hexdigest()
-    validation = read_records(run.split("val"))
-    teacher = teacher_network(config)
-    teacher_side = teacher.spec.head.image_size if teacher else None
-    data = Loaders(
-        config,
-        TrainingSamples(config, run.data, records, run.line_pools, teacher_side),
-        ValidationImages(run.data, validation, config.head.image_size),
-        config.trainer.batch_size,
-    )
-    module = LineModule(starting_network(config).train(), config, validation, teacher)
-    checkpoints = run.work / "checkpoints" / fingerprint(config, data_hash)
-    if training := fit(run.name, config, module, data, checkpoints, data_hash):
-        save_network(run.weights, module.network, config.decoding)
-        write_json(run.training, training)
-        shutil.rmtree(checkpoints)
+    config, data_hash = run.line_config, read_text(run.data_hash)
+    files = input_files(config)
+    if config.sampling:
+        files["line_pools"] = run.line_pools
+    save = partial(save_network, run.weights, decoding=config.validation)
+    train_run(run, "semline.stages.train", data_hash, files, partial(_build, run), save)
 
 
 if __name__ == "__main__":

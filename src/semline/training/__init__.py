@@ -1,1 +1,1 @@
-"""Configuration, samples, losses, the Lightning loop and MLflow tracking."""
+"""Run a training with Lightning, and track it in MLflow, whatever its task."""

@@ -1,13 +1,23 @@
-"""The Lightning data module."""
+"""The Lightning data module, and the seeding of its samples."""
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
 import lightning
+import numpy as np
+import torch
 from torch.utils.data import DataLoader, Dataset, DistributedSampler
 
-from semline.training.schema import TrainingConfig
+from semline.config.schema import Config
+from semline.training.devices import loader_workers
+
+SampleKey = int | tuple[int, int]  # an index, or an epoch and an index
+
+
+def seeded_sample(seed: int, key: SampleKey) -> tuple[int, np.random.Generator]:
+    """A sample's index and generator. In a plain DataLoader, torch's generator names the epoch."""
+    epoch, index = key if isinstance(key, tuple) else (int(torch.randint(2**31, ())), key)
+    return index, np.random.default_rng([seed, epoch, index])
 
 
 class _EpochSampler(DistributedSampler[Any]):
@@ -19,11 +29,7 @@ class _EpochSampler(DistributedSampler[Any]):
 
 class Loaders(lightning.LightningDataModule):
     def __init__(
-        self,
-        config: TrainingConfig,
-        train: Dataset[Any],
-        validation: Dataset[Any],
-        validation_batch: int,
+        self, config: Config, train: Dataset[Any], validation: Dataset[Any], validation_batch: int
     ) -> None:
         super().__init__()
         self.config, self.train, self.validation = config, train, validation
@@ -31,16 +37,16 @@ class Loaders(lightning.LightningDataModule):
 
     def _loader(self, samples: Dataset[Any], training: bool) -> DataLoader[Any]:
         assert self.trainer is not None
-        workers = self.config.hardware.workers
-        if workers is None:  # on a CPU, workers would only take cores from the network
-            on_cpu = self.trainer.strategy.root_device.type == "cpu"
-            workers = 0 if on_cpu else min(8, (os.cpu_count() or 1) // self.trainer.num_devices)
         sampler: DistributedSampler[Any] = (_EpochSampler if training else DistributedSampler)(
             samples, self.trainer.world_size, self.trainer.global_rank, training, self.config.seed
         )
-        sampler.set_epoch(self.trainer.current_epoch)
+        # Workers fetch ahead before Lightning sets the epoch, or has counted a restored one.
+        sampler.set_epoch(self.trainer.fit_loop.epoch_progress.current.processed)  # type: ignore[attr-defined]
         batch = self.config.trainer.batch_size if training else self.validation_batch
-        return DataLoader(samples, batch, sampler=sampler, num_workers=workers)
+        workers = loader_workers(self.config.hardware)
+        return DataLoader(
+            samples, batch, sampler=sampler, num_workers=workers, persistent_workers=workers > 0
+        )
 
     def train_dataloader(self) -> DataLoader[Any]:
         return self._loader(self.train, training=True)

@@ -1,34 +1,38 @@
-"""The optimiser and its schedule, as Lightning wants them."""
+"""The optimiser and its schedule."""
 
 import math
 from typing import Any
 
 import torch
 
-from semline.training.schema import TrainingConfig
-
-_WARM_UP = 0.05  # of the steps, in the cosine schedule
+from semline.config.sections import Optim
 
 
-def optimiser_and_schedule(network: torch.nn.Module, config: TrainingConfig, steps: float) -> Any:
-    optim, steps = config.optim, max(1, steps)
-    groups: list[dict[str, Any]] = []
-    for in_backbone, rate in ((True, optim.lr * optim.backbone_lr_factor), (False, optim.lr)):
-        named = network.named_parameters()
-        own = [p for n, p in named if p.requires_grad and n.startswith("backbone.") == in_backbone]
-        groups.append({"params": own, "lr": rate, "weight_decay": optim.weight_decay})
-    optimiser = (
-        torch.optim.SGD(groups, momentum=optim.momentum, fused=True)
-        if optim.kind == "sgd"
-        else torch.optim.AdamW(groups, betas=(optim.momentum, 0.99), fused=True)
-    )
+def group_settings(optim: Optim) -> list[dict[str, Any]]:
+    """For the backbone's parameters, and for the others."""
+    shared: dict[str, Any] = {"weight_decay": optim.weight_decay}
+    if optim.kind == "sgd":
+        shared["momentum"] = optim.momentum
+    else:
+        shared["betas"] = (optim.momentum, optim.second_moment)
+    return [shared | {"lr": optim.lr * factor} for factor in (optim.backbone_lr_factor, 1)]
 
-    def rate_factor(step: int) -> float:
-        if optim.schedule == "step":
-            epoch = int(step * config.trainer.max_epochs // steps)
-            return optim.decay_factor ** (epoch // optim.decay_every)
-        warm = min(1, (step + 1) / (_WARM_UP * steps))
-        return warm * (1 + math.cos(math.pi * min(1, step / steps))) / 2
 
-    scheduler = torch.optim.lr_scheduler.LambdaLR(optimiser, rate_factor)
-    return [optimiser], [{"scheduler": scheduler, "interval": "step"}]
+def build_optimiser(network: torch.nn.Module, optim: Optim, fused: bool) -> torch.optim.Optimizer:
+    trained = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+    backbone = [p for name, p in trained if name.startswith("backbone.")]
+    head = [p for name, p in trained if not name.startswith("backbone.")]
+    groups = [
+        settings | {"params": parameters}
+        for settings, parameters in zip(group_settings(optim), (backbone, head), strict=True)
+    ]
+    return (torch.optim.SGD if optim.kind == "sgd" else torch.optim.AdamW)(groups, fused=fused)
+
+
+def rate_factor(optim: Optim, step: int, steps_per_epoch: int, steps: int) -> float:
+    if optim.schedule == "step":
+        epoch = step // steps_per_epoch
+        return optim.decay_factor ** (epoch // optim.decay_every)
+    warm = min(1, (step + 1) / max(1, optim.warm_up * steps))
+    progress = min(1, step / steps)
+    return warm * (1 + math.cos(math.pi * progress)) / 2

@@ -1,89 +1,157 @@
 """MLflow runs.
 
 A training has a token of its own, which its MLflow run carries as a tag. A store that has never
-seen the token, as in a fresh clone, gets the run rebuilt from the saved results.
+seen the token, as in a fresh clone, gets the run rebuilt from the saved results. So does a second
+scoring of one training, as at another threshold: a run's scores never change.
 """
 
 import logging
 import os
-import subprocess
+import tempfile
 import time
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mlflow import MlflowClient
+import mlflow
+from filelock import FileLock
 from mlflow.entities import Metric, Param
+from mlflow.exceptions import MlflowException
 
-from semline.training.config import flatten
-from semline.training.schema import BoundaryConfig, TrainingConfig
+from semline.base.errors import SemlineError
+from semline.config.saving import flatten
+from semline.training.provenance import digest_of, project_root
 
+LINES, BOUNDARIES = "semline", "semline boundaries"  # the experiments
 _KIND = {"mlflow.experimentKind": "custom_model_development"}  # the UI opens on runs, not traces
+_UNLOGGED = ("name", "overrides", "sweep", "data.urls")
+os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "4")  # or a wrong address takes 8 minutes
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("alembic").setLevel(logging.WARNING)
 
 
-def project_root() -> Path:
-    # A queued DVC experiment runs in a temporary copy, and DVC names the real checkout.
-    return Path(os.environ.get("DVC_ROOT", ".")).resolve()
+def _local_store() -> str:
+    return f"sqlite:///{project_root() / 'mlflow.db'}"
 
 
-def current_commit() -> str:
-    command = ["git", "-C", str(project_root()), "rev-parse", "HEAD"]
+@contextmanager
+def tracking_store() -> Iterator[str]:
+    """The user's store if one is set, or else the project's. MLflow is left as it was found."""
+    own = mlflow.get_tracking_uri() if mlflow.is_tracking_uri_set() else None
+    if not own:
+        mlflow.set_tracking_uri(_local_store())
     try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
-    except (OSError, subprocess.CalledProcessError):
-        return "none"
+        yield mlflow.get_tracking_uri()
+    except MlflowException as error:
+        raise SemlineError(f"MLflow: {error.message}") from error
+    finally:
+        mlflow.set_tracking_uri(None)  # type: ignore[arg-type]
+        os.environ.update({"MLFLOW_TRACKING_URI": own} if own else {})
+
+
+def _seconds(training: Mapping[str, Any]) -> float:
+    return float(sum(row["seconds"] for row in training.get("history", [])))
 
 
 class TrackedRun:
-    """The MLflow run of one training, found or created. `training` is as in `training.json`."""
+    """The MLflow run of one training, found or created inside `tracking_store`.
 
-    def __init__(self, name: str, config: TrainingConfig, training: Mapping[str, Any]) -> None:
-        root, remote = project_root(), os.environ.get("MLFLOW_TRACKING_URI")
-        self.client = MlflowClient(remote or f"sqlite:///{root / 'mlflow.db'}")
-        title = "semline boundaries" if isinstance(config, BoundaryConfig) else "semline"
+    `training` is as in `training.json`, and `scores` is the digest of one scoring of it.
+    """
+
+    def __init__(
+        self, config: Mapping[str, Any], training: Mapping[str, Any], scores: str = ""
+    ) -> None:
+        self.config = config
+        # The jobs of a sweep start together, and would each create the store and the parent run.
+        lock = f"semline-{digest_of([str(Path.home()), mlflow.get_tracking_uri()])[:16]}.lock"
+        with FileLock(Path(tempfile.gettempdir(), lock)):
+            self.client = mlflow.MlflowClient()
+            self.experiment = self._experiment(BOUNDARIES if "edges" in config else LINES)
+            runs = self._tagged("token", training["token"])
+            fitting = [run for run in runs if run.data.tags.get("scores", scores) == scores]
+            self.id: str = fitting[0].info.run_id if fitting else self._create(training)
+        self.data = self.client.get_run(self.id).data
+
+    def _experiment(self, title: str) -> str:
         found = self.client.get_experiment_by_name(title)
-        if found and found.lifecycle_stage == "deleted":
+        if found is None:
+            is_local = mlflow.get_tracking_uri() == _local_store()
+            artifacts = (project_root() / "mlruns").as_uri() if is_local else None
+            return self.client.create_experiment(title, artifacts, _KIND)
+        if found.lifecycle_stage == "deleted":
             self.client.restore_experiment(found.experiment_id)
-        artifacts = None if remote else (root / "mlruns").as_uri()
-        experiment = (
-            found.experiment_id if found else self.client.create_experiment(title, artifacts, _KIND)
-        )
-        runs = self.client.search_runs([experiment], f"tags.token = '{training['token']}'")
-        self.is_scored = bool(runs) and any("test_" in key for key in runs[0].data.metrics)
-        if runs:
-            self.id: str = runs[0].info.run_id
-            return
+        return str(found.experiment_id)
+
+    def _tagged(self, tag: str, value: str) -> list[Any]:
+        return list(self.client.search_runs([self.experiment], f"tags.{tag} = '{value}'"))
+
+    def _parent(self, sweep: str) -> str:
+        if found := self._tagged("sweep", digest_of(sweep)):
+            return str(found[0].info.run_id)
+        tags = {"sweep": digest_of(sweep)}
+        parent = self.client.create_run(self.experiment, tags=tags, run_name=Path(sweep).name)
+        self.client.set_terminated(parent.info.run_id)
+        return str(parent.info.run_id)
+
+    def _create(self, training: Mapping[str, Any]) -> str:
+        name, data, sweep = self.config["name"], self.config["data"], self.config.get("sweep")
+        dvc_experiment = os.environ.get("DVC_EXP_NAME") or training.get("dvc_experiment")
+        name = f"{name} [{dvc_experiment}]" if dvc_experiment else name
         tags = {
             "token": training["token"],
-            "mlflow.source.git.commit": training["commit"],
-            "mlflow.source.name": "semline",
+            "name_digest": digest_of(name)[:16],
+            "overrides": " ".join(self.config.get("overrides", [])),
+            "dvc_experiment": dvc_experiment,
+            "data": "synthetic" if data["synthetic"] else data["name"],
             "data_hash": training["data_hash"],
-            "data": "synthetic" if config.data.synthetic else config.data.name,
+            "version": training.get("version"),
+            "mlflow.source.name": "semline",
+            "mlflow.source.git.commit": training["commit"],
+            "mlflow.source.git.dirty": str("changes" in training).lower(),
+            "mlflow.note.content": training.get("note"),
+            "mlflow.parentRunId": sweep and self._parent(sweep),
         }
-        self.id = self.client.create_run(experiment, tags=tags, run_name=name).info.run_id
-        params = [Param(key, str(value)) for key, value in flatten(asdict(config))]
-        self.client.log_batch(self.id, params=params)
-        self.client.log_dict(self.id, asdict(config), "config.yaml")
+        if namesakes := len(self._tagged("name_digest", tags["name_digest"])):
+            name = f"{name} ({namesakes + 1})"
+        started = training.get("started", time.time() - _seconds(training))
+        tags = {key: value for key, value in tags.items() if value}
+        self.id = self.client.create_run(
+            self.experiment, int(1000 * started), tags, name
+        ).info.run_id
+        if "changes" in training:
+            self.client.log_text(self.id, training["changes"], "changes.patch")
         for row in training.get("history", []):
-            self.log_epoch(row)
+            values = {key: value for key, value in row.items() if key != "step"}
+            self.log(values, row.get("step", row["epoch"]))
+        return self.id
+
+    def log_params(self, settings: Mapping[str, Any]) -> None:
+        """Those that the run lacks, since MLflow refuses to log one again."""
+        params = [
+            Param(key, str(value))
+            for key, value in flatten(settings)
+            if key not in (*self.data.params, *_UNLOGGED)
+        ]
+        self.client.log_batch(self.id, params=params)
 
     def log(self, values: Mapping[str, float], step: int = 0) -> None:
         now = int(time.time() * 1000)
-        self.client.log_batch(
-            self.id, [Metric(key, value, now, step) for key, value in values.items()]
-        )
+        metrics = [Metric(key, value, now, step) for key, value in values.items()]
+        self.client.log_batch(self.id, metrics)
 
-    def log_epoch(self, row: Mapping[str, float]) -> None:
-        self.log({key: value for key, value in row.items() if key != "epoch"}, int(row["epoch"]))
+    def start(self, recipe: Mapping[str, Any]) -> None:
+        self.log_params(recipe)
+        self.client.update_run(self.id, "RUNNING")
 
-    def attach(self, path: Path) -> None:
-        self.client.log_artifact(self.id, str(path))
-
-    def set_status(self, status: str) -> None:
-        if status == "RUNNING":
-            self.client.update_run(self.id, status)
-        else:
-            self.client.set_terminated(self.id, status)
+    def finish(self, training: Mapping[str, Any]) -> None:
+        """The duration is the time spent training, without the pauses or the scoring."""
+        if resumed := training.get("resumed_after"):
+            self.client.set_tag(self.id, "resumed_after_epochs", ", ".join(map(str, resumed)))
+        run = self.client.get_run(self.id)
+        end = run.info.start_time + int(1000 * _seconds(training))
+        self.client.set_terminated(self.id, "FINISHED", end)
+        if parent := run.data.tags.get("mlflow.parentRunId"):
+            latest = max(end, self.client.get_run(parent).info.end_time)
+            self.client.set_terminated(parent, "FINISHED", latest)

@@ -1,9 +1,25 @@
 """The options of the commands that work on data sets and predictions."""
 
+import argparse
 from pathlib import Path
 from typing import Any
 
+from semline.cli.options.boundaries import add_region_scoring
 from semline.cli.options.common import add_command
+
+
+def _add_pairing(parser: argparse.ArgumentParser, unmatched: str | None) -> None:
+    parser.add_argument("--data", type=Path, metavar="DIR", required=True)
+    parser.add_argument("--split", default="test")
+    parser.add_argument(
+        "--unmatched",
+        choices=("stop", "skip", "miss"),
+        default=unmatched,
+        help="what to do about labelled images without a prediction; by default, stop",
+    )
+    parser.add_argument(
+        "--by-name", action="store_true", help="pair equal file names in different folders"
+    )
 
 
 def add_commands(commands: Any) -> None:
@@ -15,8 +31,7 @@ def add_commands(commands: Any) -> None:
     ):
         parser = add_command(tasks, task, f"data.evaluate_{task}", summary)
         parser.add_argument("predictions", type=Path, help="a JSON Lines file")
-        parser.add_argument("--data", type=Path, metavar="DIR", required=True)
-        parser.add_argument("--split", default="test")
+        _add_pairing(parser, "stop")
         if task == "horizon":
             parser.add_argument(
                 "--images", default="*", help="score only names that match, as 'b*'"
@@ -26,6 +41,18 @@ def add_commands(commands: Any) -> None:
     maps.add_argument("--data", type=Path, metavar="DIR", required=True)
     maps.add_argument("--split", default="test")
     maps.add_argument("--thresholds", type=int, default=99, metavar="N")
+    add_region_scoring(tasks)
+    compare = add_command(commands, "compare", "data.compare", "compare two models' predictions")
+    for side in "ab":
+        compare.add_argument(
+            side,
+            metavar=side.upper(),
+            help="predictions or a run; for seeds, a folder of runs, or a,b,c",
+        )
+    _add_pairing(compare, None)
+    compare.add_argument(
+        "--out", type=Path, metavar="DIR", help="for each image's scores, and a page of pictures"
+    )
     check = add_command(commands, "check", "data.check", "check a data set's images and labels")
     check.add_argument("data", type=Path, metavar="DIR")
     check.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the labels")

@@ -7,11 +7,7 @@ from semline.cli.options.common import add_command
 
 
 def add_commands(commands: Any) -> None:
-    train = add_command(commands, "train", "models.train", "train, track and score a model")
-    train.add_argument("overrides", nargs="*", metavar="OVERRIDE", help="such as backbone=resnet18")
-    train.add_argument("-m", "--multirun", action="store_true", help="sweep: backbone=a,b")
-    train.add_argument("--data", type=Path, metavar="DIR", help="your own data set")
-    train.add_argument("--name", help="the run's folder in runs/")
+    add_command(commands, "train", "models.train", "train, track and score a model")
     export = add_command(
         commands, "export", "models.export", "turn a trained run into an ONNX model"
     )

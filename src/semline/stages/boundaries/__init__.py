@@ -1,1 +1,1 @@
-"""The stages of `pipelines/boundaries`: `python -m semline.stages.boundaries.STAGE [VARIANT]`."""
+"""The stages of `pipelines/boundaries`."""

@@ -1,45 +1,36 @@
-"""Score a variant's saved maps."""
+"""Score a run's saved maps, and add the scores to its MLflow run."""
 
-import sys
-import uuid
+from typing import Any
 
-from semline.base.errors import exit_on_error
-from semline.base.files import read_json, write_json
+from semline.base.files import write_json
 from semline.metrics.boundaries import recall_and_precision
 from semline.metrics.boundary_evaluation import count_maps, pair_maps, summarise_boundaries
-from semline.stages.boundaries.paths import (
-    RESULTS,
-    SCORED_SPLITS,
-    TRAINING,
-    WORK,
-    config_of,
-    splits_of,
-)
-from semline.stages.boundaries.publish import publish
-from semline.training.tracking import current_commit
+from semline.model_files.locating import digest
+from semline.stages.boundaries.data import SCORED_SPLITS, data_names, splits_of
+from semline.stages.publish import publish
+from semline.stages.run import Run, run_stage
+from semline.training.provenance import code_state
 
 
-def evaluate(variant: str) -> None:
-    config = config_of(variant)
-    metrics, curves = {}, {}
-    for name in (config.data.name, config.named_data):
-        splits = splits_of(config, name)
+def evaluate(run: Run) -> None:
+    thresholds, metrics, curves = run.edge_config.thresholds, {}, {}
+    for name in data_names(run):
+        splits = splits_of(run, name)
         tables = {
-            split: count_maps(pair_maps(WORK / variant / name, splits[split]), config.thresholds)
+            split: count_maps(pair_maps(run.work / name, splits[split]), thresholds)
             for split in SCORED_SPLITS
         }
         metrics[name] = {split: summarise_boundaries(own) for split, own in tables.items()}
         curves[name] = recall_and_precision(tables["test"].sum(0)).round(4).T.tolist()
-    identity = {
-        "token": uuid.uuid4().hex,
-        "commit": current_commit(),
-        "data_hash": read_json(TRAINING)["data_hash"],
-    }
-    write_json(RESULTS / variant / "metrics.json", metrics)
-    write_json(RESULTS / variant / "details.json", identity | {"recall_and_precision": curves})
-    publish(variant)
+    details: dict[str, Any] = {**code_state(), "recall_and_precision": curves}
+    if run.is_variant:
+        write_json(run.headline, {"ods": round(metrics[run.config.data.name]["test"]["ods"], 3)})
+    else:
+        details["model_hash"] = digest(run.boundary_model)
+    write_json(run.details, details)
+    write_json(run.metrics, metrics)
+    publish(run)
 
 
 if __name__ == "__main__":
-    with exit_on_error():
-        evaluate(sys.argv[1])
+    run_stage(evaluate)

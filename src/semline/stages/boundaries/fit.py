@@ -1,26 +1,24 @@
 """Fit the exemplars and the WordNet priors on the named regions' training images."""
 
-from pathlib import Path
-
-from semline.base.errors import exit_on_error
 from semline.boundaries.fitting import fit_model
 from semline.boundaries.wordnet import WordNet
-from semline.stages.boundaries.paths import EDGE_NETWORK, MODEL, WORDNET, config_of, splits_of
+from semline.stages.boundaries.data import splits_of
+from semline.stages.boundaries.wordnet import WORDNET
+from semline.stages.run import Run, run_stage
 
 
-def fit() -> None:
-    config = config_of()
+def fit(run: Run) -> None:
+    config = run.edge_config
     fit_model(
-        Path("data", config.named_data),
-        splits_of(config, config.named_data)["train"],
+        run.data_folder(config.named_data),
+        splits_of(run, config.named_data)["train"],
         WordNet(WORDNET),
-        EDGE_NETWORK.read_bytes(),
+        run.edge_network.read_bytes(),
         config.regions,
         config.concepts,
         config.weighting,
-    ).save(MODEL)
+    ).save(run.boundary_model)
 
 
 if __name__ == "__main__":
-    with exit_on_error():
-        fit()
+    run_stage(fit)

@@ -1,27 +1,26 @@
-"""Save a variant's maps for the validation and test images of both data sets."""
+"""Save a run's maps for the validation and test images of both data sets."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from semline.base.errors import exit_on_error
 from semline.base.files import write_bytes
 from semline.base.parallel import default_threads, ordered_map
 from semline.boundaries.detector import BoundaryDetector
 from semline.boundaries.model import BoundaryModel
-from semline.stages.boundaries.paths import MODEL, SCORED_SPLITS, WORK, config_of, splits_of
+from semline.stages.boundaries.data import SCORED_SPLITS, data_names, splits_of
+from semline.stages.run import Run, run_stage
 
 
-def predict(variant: str) -> None:
-    config = config_of(variant)
-    detector = BoundaryDetector(replace(BoundaryModel.load(MODEL), weighting=config.weighting))
+def predict(run: Run) -> None:
+    model = BoundaryModel.load(run.trained.boundary_model)
+    detector = BoundaryDetector(replace(model, weighting=run.edge_config.weighting))
     jobs = [
-        (item.image, WORK / variant / name / f"{item.image.stem}.png")
-        for name in (config.data.name, config.named_data)
+        (item.image, run.work / name / f"{item.image.stem}.png")
+        for name in data_names(run)
         for split in SCORED_SPLITS
-        for item in splits_of(config, name)[split]
+        for item in splits_of(run, name)[split]
     ]
 
     def save(job: tuple[Path, Path]) -> None:
@@ -31,5 +30,4 @@ def predict(variant: str) -> None:
 
 
 if __name__ == "__main__":
-    with exit_on_error():
-        predict(sys.argv[1])
+    run_stage(predict)

@@ -1,42 +1,42 @@
 """Train the edge network on people's boundaries, and export it."""
 
 import hashlib
-import shutil
 
-import lightning
-
-from semline.base.errors import exit_on_error
-from semline.base.files import write_bytes, write_json
-from semline.network.allocator import reuse_freed_memory
+from semline.base.files import write_bytes
 from semline.network.edge_export import export_edge_network
 from semline.network.edgenet import EdgeNet
-from semline.stages.boundaries.paths import EDGE_NETWORK, TRAINING, WORK, config_of, splits_of
-from semline.training.config import fingerprint
-from semline.training.edge_module import EdgeModule
-from semline.training.edge_samples import EdgeSamples, EdgeValidation
-from semline.training.fit import fit
+from semline.network.plugins import import_plugins
+from semline.stages.boundaries.data import splits_of
+from semline.stages.run import Run, run_stage
+from semline.stages.training import train_run
+from semline.tasks.edges.module import EdgeModule
+from semline.tasks.edges.samples import EdgeSamples, EdgeValidation
 from semline.training.loaders import Loaders
 
 
-def train() -> None:
-    config = config_of()
-    splits = splits_of(config, config.data.name)
-    digest = hashlib.sha256()
+def train(run: Run) -> None:
+    config = run.edge_config
+    splits, digest = splits_of(run, config.data.name), hashlib.sha256()
     for item in splits["train"] + splits["val"]:
         digest.update(item.image.read_bytes() + item.labels.read_bytes())
-    reuse_freed_memory()
-    lightning.seed_everything(config.seed, verbose=False)
-    network = EdgeNet(config.backbone, config.edges.width, config.edges.crop)
-    module = EdgeModule(network.train(), config, splits["val"])
-    # Validation images differ in shape, so they come one at a time.
-    data = Loaders(config, EdgeSamples(config, splits["train"]), EdgeValidation(splits["val"]), 1)
-    checkpoints = WORK / "checkpoints" / fingerprint(config, digest.hexdigest())
-    if training := fit("edges", config, module, data, checkpoints, digest.hexdigest()):
-        write_bytes(EDGE_NETWORK, export_edge_network(network))
-        write_json(TRAINING, training)
-        shutil.rmtree(checkpoints)
+    plugins = import_plugins([config.backbone.target] if config.backbone.target else [])
+
+    def build() -> tuple[EdgeModule, Loaders]:
+        network = EdgeNet(config.backbone.spec, config.edges.width, config.edges.crop)
+        samples, images = (
+            EdgeSamples(config, splits["train"]),
+            EdgeValidation(config, splits["val"]),
+        )
+        # Validation images differ in shape, so they come one at a time.
+        return EdgeModule(network.train(), config, splits["val"]), Loaders(
+            config, samples, images, 1
+        )
+
+    def save(network: EdgeNet) -> None:
+        write_bytes(run.edge_network, export_edge_network(network))
+
+    train_run(run, "semline.stages.boundaries.train", digest.hexdigest(), plugins, build, save)
 
 
 if __name__ == "__main__":
-    with exit_on_error():
-        train()
+    run_stage(train)

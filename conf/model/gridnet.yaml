@@ -1,0 +1,68 @@
+# @package _global_
+# GridNet on DINOv2: what the shipped detectors have in common.
+defaults:
+  - /data: sel
+  - /backbone: dinov2
+  - _self_
+
+model: gridnet
+monitor: val_auc_f # what callbacks watch, and what a sweeper optimises
+init: null # a model to fine-tune: default, accurate, a run or a model file
+teacher: null # a model to distil, named in the same way
+extra_labels: null # a JSON Lines file of more training images, such as model-labelled ones
+
+head:
+  image_size: 168
+  width: 32 # the grid's channels
+  angles: 40 # its rows
+  offsets: 32 # its columns
+  mirror_average: false # also look at the mirror image when detecting, at twice the cost
+
+loss:
+  heat: 0.2 # the weights of the five terms
+  primary: 0.5
+  offset: 2.0
+  level: 1.0
+  roll: 0.5
+  offset_beta: 0.1 # cells; where the offsets' smooth L1 loss turns linear
+  level_angles: [1.0, 2.5] # degrees; a label is level below the first, and sloped above the second
+  teacher_share: 0.75 # how much the teacher counts beside the labels
+  teacher_floor: 0.3 # a teacher's total heat below this means no line
+
+augment: # chances for each sample, where no unit is given
+  flip: 0.5
+  colour: 0.6 # of going through `recolour`
+  blank: 0.015 # plain colour or noise in place of the photo
+  crop: 0.2 # the most that a crop takes off each dimension, as a share
+  turn: 0.35
+  turn_degrees: 12
+  strong_turn: 0.05
+  strong_turn_degrees: 60
+  recompress: 0.0 # as a JPEG after cropping, or the old JPEG's turned grid gives a turn away
+  jpeg_quality: [55, 98]
+  shortest_chord: 0.25 # of the side; a line that only clips a corner no longer organises the view
+  recolour:
+    - { _target_: albumentations.ColorJitter, brightness: 0.3, contrast: 0.3, saturation: 0.4, hue: 0.05, p: 0.8 }
+    - { _target_: albumentations.RandomGamma, gamma_limit: [70, 220], p: 0.25 }
+    - { _target_: albumentations.ToGray, p: 0.15 }
+
+optim:
+  lr: 0.002
+  backbone_lr_factor: 0.02
+
+trainer:
+  max_epochs: 22
+  check_val_every_n_epoch: 2
+  gradient_clip_val: 5.0
+
+validation: &decoding # the decoding while it trains, and of its checkpoints
+  threshold: 0.3
+  primary_threshold: 0.1 # the best line is kept from this score on, even below the threshold
+  overlap: 0.88 # the mIoU above which two lines are duplicates
+  rank_by: score # which duplicate stays
+
+decoding: # of the finished model; a change retrains nothing
+  <<: *decoding
+  threshold: null # the one that does best on validation images
+
+export: null # fp32 or int8 also writes model.onnx, and scores that

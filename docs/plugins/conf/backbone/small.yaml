@@ -1,0 +1,3 @@
+_target_: my_parts.SmallTrunk
+pretrained: false
+width: 16

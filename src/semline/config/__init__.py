@@ -1,0 +1,1 @@
+"""The settings of a training: their types, and composing them from `conf/`."""

@@ -1,0 +1,284 @@
+"""Each model's whole config. A key that the model does not read is refused."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from semline.boundaries.settings import METHODS, ConceptSettings, RegionSettings, Weighting
+from semline.config import sections
+from semline.config.sections import Instantiable, Section, Share
+from semline.model_files.header import Decoding
+from semline.network.spec import HeadSpec, NetworkSpec, PoolingSpec
+
+_ON_HARDWARE = {
+    "accelerator": "accelerator",
+    "devices": "devices",
+    "num_nodes": "nodes",
+    "strategy": "strategy",
+}
+
+
+class Config(Section, coerce_numbers_to_str=True):
+    # What names a run or places it, and what applies to a network once it is trained.
+    LABELS: ClassVar = {"name", "overrides", "sweep", "hardware"}
+    SCORING: ClassVar[set[str]]
+
+    model: str
+    name: str | None
+    overrides: list[str] = Field(default_factory=list)
+    sweep: str | None = None  # the sweep's folder
+    seed: NonNegativeInt
+    ckpt_path: str | None
+    monitor: str
+    data: sections.Data
+    split: sections.Split
+    backbone: sections.Backbone
+    optim: sections.Optim
+    trainer: sections.Trainer
+    hardware: sections.Hardware
+    callbacks: dict[str, Instantiable] = Field(default_factory=dict)
+    logger: dict[str, Instantiable] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _file_under_hardware(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """`trainer.devices` is Lightning's spelling, but no DVC stage may depend on it."""
+        for argument, key in _ON_HARDWARE.items():
+            if argument in values["trainer"]:
+                values["hardware"][key] = values["trainer"].pop(argument)
+        return values
+
+    def recipe(self) -> dict[str, Any]:
+        """The settings that shape the trained weights."""
+        left_out = dict.fromkeys(self.LABELS | self.SCORING, True)
+        return self.model_dump(exclude={**left_out, "data": {"urls", "folder"}})
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        """Each key that has no effect, with the key that takes its effect away."""
+        if self.optim.schedule == "cosine":
+            yield "optim.decay_every", "optim.schedule"
+            yield "optim.decay_factor", "optim.schedule"
+        else:
+            yield "optim.warm_up", "optim.schedule"
+        if self.optim.kind == "sgd":
+            yield "optim.second_moment", "optim.kind"
+        if self.backbone.target:
+            yield "backbone.layers", "backbone._target_"
+            yield "backbone.name", "backbone._target_"
+
+
+class Pooling(Section, extra="allow"):
+    """Any other key goes to the pooling's class."""
+
+    target: str = Field(alias="_target_")
+    scales: PositiveInt
+    points: PositiveInt
+
+
+class SLNetHead(Section):
+    image_size: PositiveInt
+    width: PositiveInt
+    offset_unit: PositiveFloat
+
+
+class Sampling(Section):
+    lines_per_step: PositiveInt
+    positive_share: Share
+    near_miss_share: Share
+    positive_range: PositiveFloat
+    near_miss_range: PositiveFloat
+    pull_range: NonNegativeFloat
+    pool_size: PositiveInt
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.positive_share + self.near_miss_share > 1:
+            raise ValueError("positive_share and near_miss_share add up to more than 1")
+        return self
+
+
+class SLNetLoss(Section):
+    softness: NonNegativeFloat
+    regression: NonNegativeFloat
+    ranking: NonNegativeFloat
+
+
+class Augment(Section):
+    flip: Share
+    colour: Share
+    blank: Share
+    recolour: list[Instantiable]
+
+
+class GridHead(Section):
+    image_size: PositiveInt
+    width: PositiveInt
+    angles: PositiveInt
+    offsets: PositiveInt
+    mirror_average: bool
+
+
+class GridLoss(Section):
+    heat: NonNegativeFloat
+    primary: NonNegativeFloat
+    offset: NonNegativeFloat
+    level: NonNegativeFloat
+    roll: NonNegativeFloat
+    offset_beta: NonNegativeFloat
+    level_angles: tuple[NonNegativeFloat, PositiveFloat]
+    teacher_share: Share
+    teacher_floor: NonNegativeFloat
+
+
+class GridAugment(Augment):
+    crop: Share
+    turn: Share
+    turn_degrees: PositiveFloat
+    strong_turn: Share
+    strong_turn_degrees: PositiveFloat
+    recompress: Share
+    jpeg_quality: tuple[PositiveInt, PositiveInt]
+    shortest_chord: Share
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.turn + self.strong_turn > 1:
+            raise ValueError("turn and strong_turn add up to more than 1")
+        return self
+
+    @property
+    def moves_pixels(self) -> bool:
+        return bool(self.crop or self.turn or self.strong_turn or self.recompress)
+
+
+class FinalDecoding(Section):
+    threshold: Share | None
+    primary_threshold: Share
+    overlap: Share
+    rank_by: Literal["score", "edges"]
+
+
+class _LineConfig(Config):
+    SCORING: ClassVar = {"decoding", "export"}
+
+    init: str | None
+    augment: Augment
+    validation: Decoding
+    decoding: FinalDecoding
+    export: Literal["fp32", "int8"] | None
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.augment.colour:
+            yield "augment.recolour", "augment.colour"
+
+
+# Each of the two has the other's sections as null, since DVC wants every key that a stage lists.
+class SLNetConfig(_LineConfig):
+    model: Literal["slnet"]
+    regression: bool
+    pooling: Pooling
+    head: SLNetHead
+    sampling: Sampling
+    loss: SLNetLoss
+    teacher: None = None
+    extra_labels: None = None
+
+    @property
+    def network(self) -> NetworkSpec:
+        own = self.pooling
+        pooling = PoolingSpec.of_class(own.target, own.scales, own.points, own.model_extra or {})
+        head = HeadSpec("slnet", **self.head.model_dump())
+        return NetworkSpec(self.backbone.spec, head, pooling, self.regression)
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.regression:
+            for key in ("loss.regression", "head.offset_unit", "sampling.pull_range"):
+                yield key, "regression"
+
+
+class GridNetConfig(_LineConfig):
+    model: Literal["gridnet"]
+    teacher: str | None
+    extra_labels: str | None
+    head: GridHead
+    loss: GridLoss
+    augment: GridAugment
+    regression: None = None
+    pooling: None = None
+    sampling: None = None
+
+    @property
+    def network(self) -> NetworkSpec:
+        return NetworkSpec(self.backbone.spec, HeadSpec("grid", **self.head.model_dump()))
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.teacher:
+            yield "loss.teacher_share", "teacher"
+            yield "loss.teacher_floor", "teacher"
+        if not self.augment.recompress:
+            yield "augment.jpeg_quality", "augment.recompress"
+
+
+class Edges(Section):
+    width: PositiveInt
+    crop: Annotated[PositiveInt, Field(multiple_of=16)]
+    views: PositiveInt
+    spread: PositiveFloat
+    zoom: tuple[PositiveFloat, PositiveFloat]
+    upright_share: Share
+    upright_degrees: NonNegativeFloat
+    recolour: list[Instantiable]
+
+
+class EdgeNetConfig(Config):
+    SCORING: ClassVar = {"named_data", "concepts", "weighting", "thresholds"}
+
+    model: Literal["edgenet"]
+    named_data: str
+    edges: Edges
+    regions: RegionSettings
+    concepts: ConceptSettings
+    weighting: Weighting
+    thresholds: Annotated[int, Field(ge=1, le=255)]
+
+    @field_validator("regions", "concepts")
+    @classmethod
+    def _all_positive(cls, settings: Any) -> Any:
+        for key, value in vars(settings).items():
+            if isinstance(value, int | float) and value <= 0:
+                raise ValueError(f"{key} is not a positive number")
+        return settings
+
+    @field_validator("weighting")
+    @classmethod
+    def _known_method(cls, weighting: Weighting) -> Weighting:
+        if weighting.method not in METHODS:
+            raise ValueError(f"the method is not one of {', '.join(METHODS)}")
+        return weighting
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        yield "split.test", "model"  # its data sets bring their own
+        if self.weighting.method != "learnt":
+            yield "weighting.semantic_gain", "weighting.method"
+            yield "weighting.wordnet", "weighting.method"
+
+
+LineConfig = SLNetConfig | GridNetConfig
+MODELS: dict[str, type[Config]] = {
+    "slnet": SLNetConfig,
+    "gridnet": GridNetConfig,
+    "edgenet": EdgeNetConfig,
+}

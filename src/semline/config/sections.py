@@ -1,0 +1,106 @@
+"""The sections that every model's config has. `conf/` has their values and meanings."""
+
+import inspect
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from semline.network.spec import BackboneSpec
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Instantiable = dict[str, Any]  # for Hydra's `instantiate`
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, serialize_by_alias=True)
+
+
+class Data(Section):
+    name: str
+    urls: list[str] = []
+    synthetic: bool = False
+    folder: str | None
+
+
+class Split(Section):
+    validation: Share
+    test: Share
+    seed: NonNegativeInt
+
+
+class Backbone(Section, extra="allow"):
+    """A timm model by `name`, or a class of your own, which is given the other keys."""
+
+    name: str = ""
+    target: str | None = Field(None, alias="_target_")
+    pretrained: bool
+    layers: list[int] | None
+    frozen: list[str]
+
+    @model_validator(mode="after")
+    def _takes_its_keys(self) -> Self:
+        if self.target is None and self.model_extra:
+            raise ValueError(f"has no setting {min(self.model_extra)}")
+        return self
+
+    @property
+    def spec(self) -> BackboneSpec:
+        options = self.model_extra if self.target else None
+        name = self.target or self.name
+        return BackboneSpec(name, self.pretrained, self.layers, self.frozen, options)
+
+
+class Optim(Section):
+    kind: Literal["sgd", "adamw"]
+    lr: PositiveFloat
+    backbone_lr_factor: NonNegativeFloat
+    momentum: Share
+    second_moment: Share
+    weight_decay: NonNegativeFloat
+    schedule: Literal["step", "cosine"]
+    warm_up: Share
+    decay_every: PositiveInt
+    decay_factor: PositiveFloat
+
+
+class Trainer(Section, extra="allow"):
+    """Any other key goes to Lightning's Trainer as it is."""
+
+    batch_size: PositiveInt
+    max_epochs: PositiveInt
+    check_val_every_n_epoch: PositiveInt | None
+    precision: Literal["auto", "32-true", "32", 32, "bf16-mixed", "bf16", "16-mixed", "16", 16]
+    log_every_n_steps: PositiveInt
+    num_sanity_val_steps: int
+    limit_train_batches: PositiveInt | Annotated[float, Field(gt=0, le=1)] | None = None
+    limit_val_batches: NonNegativeInt | Share | None = None
+    gradient_clip_val: NonNegativeFloat | None = None
+    fast_dev_run: bool | NonNegativeInt = False
+
+    @model_validator(mode="after")
+    def _are_lightnings(self) -> Self:
+        for key in self.model_extra or ():
+            import lightning  # slow, and most configs have no such key
+
+            if key in ("callbacks", "logger"):
+                raise ValueError(f"choose {key} with the group {key}=")
+            if key not in inspect.signature(lightning.Trainer).parameters:
+                raise ValueError(f"Lightning's Trainer has no argument {key}")
+        return self
+
+
+class Hardware(Section):
+    accelerator: str
+    devices: Literal["auto", -1] | PositiveInt | list[NonNegativeInt]
+    nodes: PositiveInt
+    strategy: str | Instantiable
+    workers: NonNegativeInt | None

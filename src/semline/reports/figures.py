@@ -1,0 +1,53 @@
+"""The curves that the report and MLflow show, as PNGs."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+LINE_CURVES = ("accuracy", "precision", "recall")
+_PANEL = (4.4, 3.8)  # inches
+
+
+def figure_png(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=110)
+    return buffer.getvalue()
+
+
+def _plain(name: str) -> str:
+    return name.replace("$", r"\$")  # or it would be set as mathematics
+
+
+def line_curves(
+    files: Mapping[str, Path], is_synthetic: bool, panels: tuple[str, ...] = LINE_CURVES
+) -> bytes:
+    """The SLNet paper's Figure 9, from each run's `curves.csv`."""
+    figure = Figure((_PANEL[0] * len(panels), _PANEL[1]), layout="constrained")
+    tables = {name: np.genfromtxt(file, delimiter=",", names=True) for name, file in files.items()}
+    for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+        for name, table in tables.items():
+            axes.plot(table["tau"], table[panel], label=_plain(name))
+        axes.set(xlabel="mIoU threshold", ylabel=panel.capitalize())
+        axes.set(xlim=(0.05, 0.95), ylim=(0, 1.01))
+        axes.grid(alpha=0.3)
+    figure.axes[0].legend(loc="lower left", fontsize="small")
+    if is_synthetic:
+        figure.suptitle("Synthetic scenes")
+    return figure_png(figure)
+
+
+def boundary_curves(curves: Mapping[str, Any], title: str) -> bytes:
+    """From each run's recalls and precisions."""
+    figure = Figure(_PANEL, layout="constrained")
+    axes = figure.subplots()
+    for name, (recall, precision) in curves.items():
+        found = np.array(recall) > 0
+        axes.plot(np.array(recall)[found], np.array(precision)[found], label=_plain(name))
+    axes.set(title=_plain(title), xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower left", fontsize="small")
+    return figure_png(figure)

@@ -1,0 +1,79 @@
+"""Give a run of `semline train` a folder that holds nobody else's work."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from semline.base.errors import SemlineError, cause_of
+from semline.config.composing import key_of
+from semline.config.saving import load_config, save_config
+from semline.config.schema import Config
+from semline.stages.run import Run
+from semline.training.provenance import digest_of
+
+_LONGEST_NAME = 100
+_LOCK = ".lock"
+_HYDRAS = (".hydra", ".submitit", "multirun.yaml", _LOCK)  # may be in a folder before its run is
+
+
+def folder_name(name: str | None, overrides: Sequence[str], otherwise: str = "run") -> str:
+    """Where a run trains is no part of its name, so it can resume on other hardware."""
+    placing = r"name|data\.folder|hardware\..*|trainer\.(accelerator|devices|num_nodes|strategy)"
+    words = [word.lstrip("+") for word in overrides if not re.fullmatch(placing, key_of(word))]
+    whole = re.sub(r"[^\w.,=-]+", "_", name or ",".join(words)).strip("._") or otherwise
+    if len(whole.encode()) <= _LONGEST_NAME:
+        return whole
+    # A sweep's runs usually differ at the end.
+    end = whole.encode()[-_LONGEST_NAME + 10 :].decode(errors="ignore")
+    return f"{digest_of(whole)[:6]}...{end}"
+
+
+def _is_free(folder: Path, config: Config) -> bool:
+    """Whether it is empty, or holds an unfinished run of the same recipe."""
+    run = Run(folder, folder)
+    if not run.config_file.is_file():
+        return not folder.exists() or all(path.name in _HYDRAS for path in folder.iterdir())
+    try:
+        earlier = load_config(run.config_file)
+    except SemlineError:
+        return False
+    is_same = (earlier.recipe(), earlier.data.folder) == (config.recipe(), config.data.folder)
+    has_work = run.training.exists() or any(folder.glob("checkpoints/*/*.ckpt"))
+    return not run.metrics.exists() and (is_same or not has_work)
+
+
+def _candidates(parent: Path, name: str) -> Iterator[Path]:
+    for copy in itertools.count(1):
+        folder = parent / (f"{name}-{copy}" if copy > 1 else name)
+        if not (
+            parent.resolve() == Path("runs").resolve() and Path("results", folder.name).exists()
+        ):
+            yield folder  # which is no DVC variant's
+
+
+@contextmanager
+def claim(config: Config, folder: Path, is_exact: bool) -> Iterator[Path]:
+    """`folder` itself, or the first free one of NAME, NAME-2... in it, with the config saved."""
+    name = folder_name(None if config.sweep else config.name, config.overrides)
+    for candidate in [folder] if is_exact else _candidates(folder, name):
+        lock = FileLock(candidate / _LOCK, blocking=False)
+        try:
+            if candidate.is_file() or not _is_free(candidate, config):
+                continue
+            lock.acquire()
+        except Timeout:  # another run is at work in it
+            continue
+        except OSError as error:
+            raise SemlineError(f"{candidate}: {cause_of(error)}") from error
+        try:
+            config.name = (config.name or name) if is_exact and not config.sweep else candidate.name
+            save_config(Run(candidate, candidate).config_file, config)
+            yield candidate
+        finally:
+            lock.release()
+        return
+    raise SemlineError(f"{folder}: holds another run or other files; choose another folder")

@@ -1,0 +1,1 @@
+"""What each task gives a training: its samples, losses and Lightning module."""

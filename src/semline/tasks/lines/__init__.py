@@ -1,0 +1,1 @@
+"""Training SLNet and GridNet."""

@@ -21,9 +21,9 @@ def horizon_rows(picture):
     return (red < 70).argmax(0) / len(red)
 
 
-def test_photos_that_are_left_alone_are_copied_exactly(cli, landscape):
+def test_photos_that_are_left_alone_are_copied_exactly(cli):
     seascape(0).save("sea.jpg")
-    landscape.save("land.jpg")
+    seascape(0.2).save("land.jpg")
     Image.new("RGB", (90, 60)).save("blank.png")
     status, rows, _ = cli("level", "sea.jpg", "land.jpg", "blank.png", "--out", "out")
     assert status == 0 and len(rows) == 3

@@ -6,12 +6,13 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import seascape
 from libraries import encoded, mark_in, marked, put
 from PIL import Image
 
-from semline import level_photos
+from semline import Levelling, level_photos
 from semline.levelling import review
 from semline.levelling.own_angles import read_angles
 
@@ -92,6 +93,21 @@ def test_decisions_by_keyboard_and_mouse_reach_the_real_run(library, visit, dete
         rows = list(level_photos("in", "out", detector, angles=given))
         assert [row["angle"] for row in rows[:3]] == list(angles.values())
     assert mark_in(shown) == pytest.approx(mark_in(Image.open("out/b.jpg")), abs=0.005)
+
+
+def test_a_change_of_perspective_alone_can_be_accepted_or_rejected(detector, visit, monkeypatch):
+    keystone = np.array([[0.8, 0.15, 15], [0, 1, 10], [0, 0.0005, 1]])
+    monkeypatch.setattr(Levelling, "levelled", True)
+    monkeypatch.setattr(Levelling, "warp", lambda *_: (keystone, 540, 380))
+    for name in "ab":
+        put(f"in/{name}.jpg", encoded(marked(600, 400)))
+    assert [row["angle"] for row in level_photos("in", "out", detector)] == [0, 0]
+    page = visit()
+    shown = Image.open(io.BytesIO(page.locator("#after").screenshot()))
+    assert mark_in(shown) == pytest.approx(mark_in(Image.open("out/a.jpg")), abs=0.005)
+    page.keyboard.type("ar")
+    assert "left alone" in page.inner_text("#verdict")
+    assert saved_angles(page) == {"a.jpg": None, "b.jpg": 0}
 
 
 def test_a_phone_shows_all_controls_and_turns_by_touch(library, visit):

@@ -12,6 +12,10 @@ let shown = cards, index = 0, sheetStart = null;
 const current = () => shown[index];
 const canTurn = card => Boolean(card?.warp);
 const angleOf = card => card.chosen ?? card.angle;
+// With --upright a photo can change at an angle of 0, though your own 0 leaves it alone. Accepting
+// that change is therefore the choice null, which leaves the photo to semline.
+const isAsPlanned = card => card.chosen == null || (card.chosen !== 0 && card.chosen === card.angle);
+const isOnlyStretched = card => isAsPlanned(card) && card.levelled && card.angle === 0;
 const degrees = angle => `${angle}°`.replace("-", "−");
 
 // Decisions outlive a reload, as long as the one that they correct still stands.
@@ -40,7 +44,7 @@ function element(tag, properties, ...children) {
 // own this is the largest crop, which is what the real run makes by default.
 function warpOf(card) {
   const angle = angleOf(card);
-  if (angle === card.angle) return card.warp;
+  if (isAsPlanned(card)) return card.warp;
   const [width, height] = card.size, turn = angle * Math.PI / 180;
   const cos = Math.cos(turn), sin = Math.sin(turn);
   const scale = 1 / (cos + Math.abs(sin) * Math.max(width / height, height / width));
@@ -64,8 +68,9 @@ function drawAfter(card) {
 
 function statusOf(card) {
   if (card.failed) return "failed";
-  const isTurned = angleOf(card) === card.angle ? card.levelled : angleOf(card) !== 0;
-  const status = isTurned ? `turned ${degrees(angleOf(card))}` : "left alone";
+  const isTurned = isAsPlanned(card) ? card.levelled : angleOf(card) !== 0;
+  const change = isOnlyStretched(card) ? "made upright" : `turned ${degrees(angleOf(card))}`;
+  const status = isTurned ? change : "left alone";
   return card.chosen !== undefined ? `✓ ${status}` : card.unsure ? `? ${status}` : status;
 }
 
@@ -139,7 +144,7 @@ function go(place) {
 function choose(angle) {
   if (!canTurn(current())) return;
   const limited = Math.max(-STEEPEST, Math.min(STEEPEST, angle));
-  current().chosen = angle === undefined ? undefined : Math.round(100 * limited) / 100;
+  current().chosen = angle == null ? angle : Math.round(100 * limited) / 100;
   isSaved = false;
   $("saved").hidden = true;
   store();
@@ -150,7 +155,7 @@ function save() {
   // Behind "./", a spreadsheet cannot take a name for a formula.
   const cell = name => `"${(/^[=+\-@\s]/.test(name) ? `./${name}` : name).replaceAll('"', '""')}"`;
   const rows = cards.filter(card => canTurn(card) && (card.own || card.chosen !== undefined))
-    .map(card => `${cell(card.name)},${angleOf(card)}\r\n`);
+    .map(card => `${cell(card.name)},${card.chosen === null ? "" : angleOf(card)}\r\n`);
   const file = new Blob(["\ufeffimage,angle\r\n", ...rows], {type: "text/csv"});
   element("a", {href: URL.createObjectURL(file), download: "angles.csv"}).click();
   isSaved = true;
@@ -164,7 +169,7 @@ const ACTIONS = {
   next: () => go(index + 1),
   earlier: () => go(sheetStart - PAGE),
   later: () => go(sheetStart + PAGE),
-  accept: () => decide(angleOf(current())),
+  accept: () => decide(isOnlyStretched(current()) ? null : angleOf(current())),
   reject: () => decide(0),
   suggest: () => current().suggested !== null && choose(current().suggested),
   undo: () => choose(undefined),

@@ -184,6 +184,7 @@ stages:
         - src/semline/network
         - src/semline/stages/__init__.py
         - src/semline/stages/package.py
+        - src/semline/stages/predict.py
         - src/semline/stages/run.py
         - src/stage.py
       params:
@@ -204,19 +205,22 @@ stages:
         - src/semline/boundaries/__init__.py
         - src/semline/boundaries/settings.py
         - src/semline/config
-        - src/semline/datasets
+        - src/semline/datasets/__init__.py
+        - src/semline/datasets/records.py
         - src/semline/detection
         - src/semline/geometry
         - src/semline/images
-        - src/semline/metrics/__init__.py
-        - src/semline/metrics/evaluation.py
-        - src/semline/metrics/horizon.py
-        - src/semline/metrics/lines.py
-        - src/semline/metrics/pairing.py
         - src/semline/model_files
-        - src/semline/network
+        - src/semline/network/__init__.py
+        - src/semline/network/backbone.py
+        - src/semline/network/gridnet.py
+        - src/semline/network/plugins.py
+        - src/semline/network/pooling.py
+        - src/semline/network/precision.py
+        - src/semline/network/slnet.py
+        - src/semline/network/spec.py
+        - src/semline/network/weights.py
         - src/semline/stages/__init__.py
-        - src/semline/stages/package.py
         - src/semline/stages/predict.py
         - src/semline/stages/run.py
         - src/stage.py

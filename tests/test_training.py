@@ -42,6 +42,7 @@ def test_a_sweep_learns_and_its_runs_are_told_apart_under_one_parent(cli, scenes
     for row, regression in zip(rows, ("True", "False"), strict=True):
         folder = Path(row["run"])
         assert row["auc_f"] > read_json(folder / "details.json")["centre_line"]["auc_f"] + 15
+        assert folder.name == f"regression={regression}"
         info, data = runs[folder.name].info, runs[folder.name].data
         assert data.tags["mlflow.parentRunId"] == parent.info.run_id
         assert data.params["regression"] == regression

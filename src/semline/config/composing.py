@@ -71,13 +71,13 @@ def for_hydra(words: Sequence[str]) -> list[str]:
     return spelt
 
 
-def to_config(composed: DictConfig, overrides: Sequence[str], **labels: Any) -> Config:
+def to_config(composed: DictConfig, overrides: Sequence[str]) -> Config:
     """Hydra's config with its types, once every override is known to have an effect."""
     try:
         values: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
     except OmegaConfBaseException as error:
         raise SemlineError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
-    config = checked(values | labels | {"overrides": list(overrides)})
+    config = checked(values | {"overrides": list(overrides)})
     given = set(map(key_of, overrides))
     for key, cause in config.idle_settings():
         # Whoever sets both, as a sweep over the second does, knows that the first may idle.

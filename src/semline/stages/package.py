@@ -3,14 +3,12 @@ recipe says so, and scored on the validation images."""
 
 import logging
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
 from semline.base.errors import SemlineError
 from semline.base.files import write_json
-from semline.config.schema import LineConfig
 from semline.datasets.records import read_records
 from semline.detection.decoding import decode
 from semline.detection.detector import Detector
@@ -22,20 +20,11 @@ from semline.model_files.locating import digest
 from semline.network.export import save_onnx, to_onnx
 from semline.network.plugins import import_plugins
 from semline.network.weights import load_network, save_network
+from semline.stages.predict import open_detector
 from semline.stages.run import Run, run_stage
 
 _THRESHOLDS = np.arange(0.15, 0.61, 0.05).round(2).tolist()
 _JUDGED_BY = ("auc_f", "hiou", "ea_f")
-
-
-def scored_file(run: Run) -> Path:
-    return run.exported if run.line_config.export else run.model
-
-
-def open_detector(config: LineConfig, model: Path) -> Detector:
-    import_plugins(config.network.plugins)
-    is_exact = str(config.trainer.precision).startswith("32")
-    return Detector(model, precision="fp32" if is_exact else "auto")
 
 
 def _validate(run: Run, detector: Detector, decodings: list[Decoding]) -> list[dict[str, float]]:
@@ -81,7 +70,7 @@ def package(run: Run) -> None:
     if graph is not None:
         save_onnx(run.exported, graph, replace(header, decoding=decoding), run.model)
     scores = dict(zip(map(str, thresholds), table, strict=True))
-    summary = {"threshold": decoding.threshold, "model_hash": digest(scored_file(run))}
+    summary = {"threshold": decoding.threshold, "model_hash": digest(run.scored_model)}
     write_json(run.validation, summary | {"scores": scores})
 
 

@@ -105,6 +105,10 @@ class Run:
             raise SemlineError(f"model: {self.config.model} finds lines, not boundaries")
         return self.config
 
+    @property
+    def scored_model(self) -> Path:
+        return self.exported if self.line_config.export else self.model
+
     def data_folder(self, name: str) -> Path:
         """A variant reads the copy that DVC has hashed."""
         if name == self.config.data.name and self.config.data.folder:

@@ -15,21 +15,20 @@ from semline.config.schema import Config
 from semline.stages.run import Run
 from semline.training.provenance import digest_of
 
-_LONGEST_NAME = 100
+_LONGEST_NAME = 80
 _LOCK = ".lock"
 _HYDRAS = (".hydra", ".submitit", "multirun.yaml", _LOCK)  # may be in a folder before its run is
 
 
-def folder_name(name: str | None, overrides: Sequence[str], otherwise: str = "run") -> str:
+def folder_name(name: str | None, overrides: Sequence[str]) -> str:
     """Where a run trains is no part of its name, so it can resume on other hardware."""
-    placing = r"name|data\.folder|hardware\..*|trainer\.(accelerator|devices|num_nodes|strategy)"
+    placing = r"name|data\.folder|hydra[./].*|hardware\..*|trainer\.(accelerator|devices|num_nodes|strategy)"
     words = [word.lstrip("+") for word in overrides if not re.fullmatch(placing, key_of(word))]
-    whole = re.sub(r"[^\w.,=-]+", "_", name or ",".join(words)).strip("._") or otherwise
+    whole = re.sub(r"[^\w.,=-]+", "_", name or ",".join(words)).strip("._") or "run"
     if len(whole.encode()) <= _LONGEST_NAME:
         return whole
-    # A sweep's runs usually differ at the end.
-    end = whole.encode()[-_LONGEST_NAME + 10 :].decode(errors="ignore")
-    return f"{digest_of(whole)[:6]}...{end}"
+    start = whole.encode()[: _LONGEST_NAME - 7].decode(errors="ignore")
+    return f"{start}-{digest_of(whole)[:6]}"
 
 
 def _is_free(folder: Path, config: Config) -> bool:
@@ -58,7 +57,7 @@ def _candidates(parent: Path, name: str) -> Iterator[Path]:
 @contextmanager
 def claim(config: Config, folder: Path, is_exact: bool) -> Iterator[Path]:
     """`folder` itself, or the first free one of NAME, NAME-2... in it, with the config saved."""
-    name = folder_name(None if config.sweep else config.name, config.overrides)
+    name = folder_name(config.name, config.overrides)
     for candidate in [folder] if is_exact else _candidates(folder, name):
         lock = FileLock(candidate / _LOCK, blocking=False)
         try:
@@ -70,7 +69,7 @@ def claim(config: Config, folder: Path, is_exact: bool) -> Iterator[Path]:
         except OSError as error:
             raise SemlineError(f"{candidate}: {cause_of(error)}") from error
         try:
-            config.name = (config.name or name) if is_exact and not config.sweep else candidate.name
+            config.name = (config.name or name) if is_exact else candidate.name
             save_config(Run(candidate, candidate).config_file, config)
             yield candidate
         finally:

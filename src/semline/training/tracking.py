@@ -27,6 +27,7 @@ LINES, BOUNDARIES = "semline", "semline boundaries"  # the experiments
 _KIND = {"mlflow.experimentKind": "custom_model_development"}  # the UI opens on runs, not traces
 _UNLOGGED = ("name", "overrides", "sweep", "data.urls")
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "4")  # or a wrong address takes 8 minutes
+os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("alembic").setLevel(logging.WARNING)
 

@@ -49,5 +49,5 @@ def boundary_curves(curves: Mapping[str, Any], title: str) -> bytes:
         axes.plot(np.array(recall)[found], np.array(precision)[found], label=_plain(name))
     axes.set(title=_plain(title), xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1))
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower left", fontsize="small")
+    axes.legend(fontsize="small")
     return figure_png(figure)

@@ -56,7 +56,9 @@ def read_pairs(
 ) -> Pairs:
     labels = read_split(Path(data), split)
     if not any(fnmatch(label.image, images) for label in labels):
-        raise SemlineError(f"{data}: no labelled image matches {images}")
+        raise SemlineError(
+            f"{data}: has no labelled image" + f" that matches {images}" * bool(labels)
+        )
     return pair_records(
         read_records(Path(predictions)),
         labels,

@@ -16,14 +16,16 @@ from semline.stages.run import Run
 from semline.training.provenance import digest_of
 
 _LONGEST_NAME = 80
+_PLACING = re.compile(
+    r"name|data\.folder|(hydra|hardware)[./].*|trainer\.(accelerator|devices|num_nodes|strategy)"
+)
 _LOCK = ".lock"
 _HYDRAS = (".hydra", ".submitit", "multirun.yaml", _LOCK)  # may be in a folder before its run is
 
 
 def folder_name(name: str | None, overrides: Sequence[str]) -> str:
     """Where a run trains is no part of its name, so it can resume on other hardware."""
-    placing = r"name|data\.folder|hydra[./].*|hardware\..*|trainer\.(accelerator|devices|num_nodes|strategy)"
-    words = [word.lstrip("+") for word in overrides if not re.fullmatch(placing, key_of(word))]
+    words = [word.lstrip("+") for word in overrides if not _PLACING.fullmatch(key_of(word))]
     whole = re.sub(r"[^\w.,=-]+", "_", name or ",".join(words)).strip("._") or "run"
     if len(whole.encode()) <= _LONGEST_NAME:
         return whole

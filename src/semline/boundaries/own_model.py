@@ -7,7 +7,7 @@ from semline.base.errors import SemlineError
 from semline.boundaries.fitting import fit_model
 from semline.boundaries.model import SUFFIX, BoundaryModel
 from semline.boundaries.wordnet import WordNet
-from semline.datasets.layouts import choose_split
+from semline.datasets.layouts import ALL, choose_split
 from semline.datasets.segmentations import read_segmented
 from semline.datasets.wordnet_files import find_wordnet
 
@@ -24,7 +24,8 @@ def fit_boundaries(data: StrPath, out: StrPath, *, wordnet: StrPath | None = Non
         raise SemlineError(f"{out}: the name of a boundary model ends in {SUFFIX}")
     if os.path.lexists(target):
         raise SemlineError(f"{out}: exists already; choose another name, or remove it")
-    items, shipped = choose_split(root, read_segmented(root), "train"), BoundaryModel.load()
+    splits, shipped = read_segmented(root), BoundaryModel.load()
+    items = choose_split(root, splits, ALL if ALL in splits else "train")
     lexicon = WordNet(find_wordnet() if wordnet is None else Path(wordnet))
     model = fit_model(
         root,

@@ -7,7 +7,7 @@ endif
 export MLFLOW_DISABLE_TELEMETRY ?= true
 INSTALLED := .venv/.installed
 
-.PHONY: quickstart test data paper models boundaries regions release report pictures ui benchmark
+.PHONY: quickstart test data paper models boundaries regions levelling release report pictures ui benchmark
 
 quickstart: $(INSTALLED)
 	sh pipelines/quickstart/run.sh
@@ -34,6 +34,9 @@ boundaries: $(INSTALLED)
 regions: $(INSTALLED)
 	.venv/bin/dvc repro pipelines/regions/dvc.yaml
 
+levelling: $(INSTALLED)
+	.venv/bin/dvc repro pipelines/levelling/dvc.yaml
+
 # Puts what `make models`, `make boundaries` and `make regions` made into the package.
 release:
 	cp runs/default/model.onnx src/semline/models/default.onnx
@@ -58,6 +61,7 @@ ui: $(INSTALLED)
 benchmark: $(INSTALLED)
 	.venv/bin/python benchmarks/products.py
 	.venv/bin/python benchmarks/levelling.py
+	.venv/bin/python benchmarks/horizons.py
 	.venv/bin/python benchmarks/regions.py
 	.venv/bin/python benchmarks/slnet.py
 	.venv/bin/python benchmarks/scaling.py

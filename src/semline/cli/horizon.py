@@ -15,9 +15,9 @@ def horizon(options: Namespace) -> int:
     detector = Detector(options.model, threshold=options.threshold, threads=options.threads)
 
     def work(path: str, stem: str) -> dict[str, Any]:
-        found = find_horizon(path, detector)
+        found = find_horizon(path, detector, kind=options.kind)
         if stem:
-            write_bytes(Path(f"{stem}.jpg"), to_jpeg(found.result.draw()))
+            write_bytes(Path(f"{stem}.jpg"), to_jpeg(found.draw()))
         return found.to_row()
 
     return for_each(

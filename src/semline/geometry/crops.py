@@ -6,8 +6,6 @@ import numpy as np
 
 from semline.base.arrays import Array
 
-_GOLDEN = (5**0.5 - 1) / 2
-
 
 @dataclass(frozen=True)
 class Crop:
@@ -39,24 +37,15 @@ def largest_crop(width: float, height: float, angle: float, aspect: float) -> Cr
     return Crop(width / 2, height / 2, aspect * crop_height, crop_height, angle)
 
 
-def golden_crop(width: float, height: float, angle: float, point: Array) -> Crop:
-    """The largest crop of the picture's shape that a level line through `point` cuts in the
-    golden ratio, whether above the middle or below it."""
-    size, aspect = np.array([width, height]), width / height
-    down = np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))])
-    line = (point - size / 2) @ down
-    box = extent(aspect, 1, angle)  # of a crop one unit high
-    room, need = np.abs(down) @ size / 2, np.abs(down) @ box / 2
+def tallest_inside(corners: Array, aspect: float, anchors: Array, share: float = 0.5) -> Array:
+    """The height of the tallest upright rectangle in a convex polygon, for each of [N, 2] anchors.
 
-    def tallest(shift: float) -> float:
-        # The crop's centre is `shift` crop heights below the line, and clear of the frame.
-        return float(
-            min(*size / box, (room - line) / (need + shift), (room + line) / (need - shift))
-        )
-
-    shift = max(_GOLDEN - 0.5, 0.5 - _GOLDEN, key=lambda s: (round(tallest(s), 6), -s * line))
-    crop_height = tallest(shift)
-    slack = (size - box * crop_height) / 2
-    share = (line + shift * crop_height) / max(np.abs(down) @ slack, 1e-9)
-    x, y = size / 2 + np.clip(share, -1, 1) * np.sign(down) * slack
-    return Crop(x, y, aspect * crop_height, crop_height, angle)
+    The corners run clockwise. An anchor is midway across its rectangle, and `share` of the way
+    down. The height is negative for an anchor outside the polygon.
+    """
+    sides = np.roll(corners, -1, axis=0) - corners
+    outward = sides[:, ::-1] * [1, -1]
+    room = (outward * corners).sum(1) - anchors @ outward.T
+    # How far a rectangle one unit high reaches from its anchor towards each side.
+    reach = np.abs(outward) @ [aspect / 2, 0.5] + outward[:, 1] * (0.5 - share)
+    return (room / reach).min(1)

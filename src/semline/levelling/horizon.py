@@ -1,23 +1,31 @@
-"""Section 5.1: the visible horizon."""
+"""Section 5.1: the horizon, visible or geometric."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from semline.base.arrays import Array
+from semline.base.errors import SemlineError
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
-from semline.images.reading import Source
+from semline.geometry.lines import crosses_frame, scale, to_frame
+from semline.images.drawing import to_jpeg
+from semline.images.reading import Source, read_picture
+from semline.levelling.cues import WORKING_SIDE, gather_evidence
+from semline.levelling.drawing import draw_evidence
+from semline.levelling.gravity import Gravity, estimate_gravity
 
-_SAME_ROLL = 2.5  # degrees
+KINDS = ("visible", "geometric")
+_FARTHEST = 1e6  # longer sides of the photo; parallel lines are said to meet there
 
 
 @dataclass(frozen=True)
 class Horizon:
     result: Result  # with the horizon as its one line, or with none
-    confidence: float
+    confidence: float  # that both ends are within a twentieth of the height of the true ones
+    kind: str | None
+    gravity: Gravity = field(repr=False, compare=False)
 
     @property
     def line(self) -> Line | None:
@@ -27,35 +35,60 @@ class Horizon:
     def angle(self) -> float | None:
         return self.line.angle if self.line else None
 
+    @property
+    def uncertainty(self) -> float | None:
+        """The roll is within this many degrees of its estimate about two times in three."""
+        return self.gravity.belief.uncertainty if self.line else None
+
+    @property
+    def vanishing_points(self) -> list[dict[str, Any]]:
+        """In the photo's pixels: the verticals' first, then those on the horizon."""
+        if self.gravity.camera is None:
+            return []
+        size, found = np.array([self.result.width, self.result.height]), []
+        for number, point in enumerate(self.gravity.camera.points):
+            w = np.copysign(max(abs(point[2]), 1 / _FARTHEST), point[2])
+            x, y = (size / 2 + size.max() * point[:2] / w).round(1).tolist()
+            found.append({"x": x, "y": y, "direction": "horizontal" if number else "vertical"})
+        return found
+
     def to_row(self) -> dict[str, Any]:
-        angle = None if self.angle is None else round(self.angle, 2)
-        return self.result.to_row() | {"angle": angle, "confidence": round(self.confidence, 4)}
+        return self.result.to_row() | {
+            "angle": None if self.angle is None else round(self.angle, 2) + 0.0,  # never -0.0
+            "uncertainty": None if self.uncertainty is None else round(self.uncertainty, 2),
+            "confidence": round(self.confidence, 4),
+            "kind": self.kind,
+            "vanishing_points": self.vanishing_points,
+        }
+
+    def draw(self, side: int = 1600) -> Image.Image:
+        """The photo, at most `side` pixels long, with the horizon in red over its evidence."""
+        pixels = read_picture(self.result.source, side).pixels
+        return draw_evidence(pixels, self.gravity, self.result.to_record().unit_lines)
 
     def _repr_jpeg_(self) -> bytes:
-        return self.result._repr_jpeg_()
+        return to_jpeg(self.draw(720))
 
 
-def rolls_from(result: Result, angle: float) -> Array:
-    """How many degrees each class of `result.roll` is from a tilt of `angle` in the photo."""
-    assert result.roll is not None
-    reach = len(result.roll) // 2
-    # The network sees the photo stretched to a square.
-    seen = np.degrees(np.arctan(np.tan(np.radians(angle)) * result.width / result.height))
-    return np.arange(-reach, reach + 1) - np.clip(seen, -reach, reach)
+def find_horizon(
+    image: Source, detector: Detector | None = None, *, kind: str | None = None
+) -> Horizon:
+    """The visible horizon where there is one, and otherwise the geometric one.
 
-
-def horizon_confidence(result: Result, line: Line) -> float:
-    """That a line is there, and that it looks level in the world or follows the scene's roll."""
-    if line.level is None or result.roll is None:
-        return line.score
-    follows = result.roll[np.abs(rolls_from(result, line.angle)) <= _SAME_ROLL].sum()
-    return line.score * min(1, max(line.level, float(follows)))
-
-
-def find_horizon(image: Source, detector: Detector | None = None) -> Horizon:
-    """The detected line that is most likely the horizon. With SLNet, that is the primary line."""
-    result = (detector or Detector()).detect(image)
-    best = sorted(result.lines, key=partial(horizon_confidence, result), reverse=True)[:1]
-    return Horizon(
-        replace(result, lines=best), horizon_confidence(result, best[0]) if best else 0.0
-    )
+    kind: "visible" or "geometric", to have only that kind. A geometric horizon runs from x = 0 to
+    x = width, and may lie outside the frame.
+    """
+    if kind is not None and kind not in KINDS:
+        raise SemlineError(f"kind: {kind!r} is not one of {', '.join(KINDS)}")
+    picture = read_picture(image, WORKING_SIDE)
+    gravity = estimate_gravity(gather_evidence(picture, detector or Detector()))
+    found = gravity.horizon(kind)
+    if found is None:
+        return Horizon(Result(image, picture.width, picture.height, []), 0.0, None, gravity)
+    kind, ends = kind or found.kind, found.ends
+    if kind == "visible" and crosses_frame(ends):
+        ends = to_frame(ends)
+    x1, y1, x2, y2 = scale(ends, picture.width, picture.height).tolist()
+    line = Line(x1, y1, x2, y2, found.confidence)
+    result = Result(image, picture.width, picture.height, [line])
+    return Horizon(result, found.confidence, kind, gravity)

@@ -1,4 +1,4 @@
-"""Section 5.2: turn a photo level, and crop it so that no corner is blank."""
+"""Plan how to turn a photo level and crop it."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,11 +9,14 @@ from PIL import Image
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError
 from semline.detection.detector import Detector
-from semline.geometry.crops import Crop, golden_crop, largest_crop
 from semline.images.drawing import to_jpeg
 from semline.images.reading import Picture, Source, read_picture
-from semline.images.warping import warp
-from semline.levelling.tilt import WORKING_SIDE, Tilt, judge_tilt
+from semline.images.warping import resample
+from semline.levelling.cues import WORKING_SIDE, gather_evidence
+from semline.levelling.framing import Framing, golden_framing, largest_framing
+from semline.levelling.gravity import estimate_gravity
+from semline.levelling.tilt import MOST_TURN, RULES, Tilt, careful_tilt, primary_tilt
+from semline.levelling.upright import plan_upright
 
 CROPS = ("largest", "golden")
 
@@ -24,11 +27,11 @@ class Levelling:
 
     picture: Picture  # a working copy
     tilt: Tilt
-    crop: str
+    framing: Framing | None  # None if the photo is left alone
 
     @property
     def levelled(self) -> bool:
-        return self.tilt.angle != 0
+        return self.framing is not None
 
     @property
     def unsure(self) -> bool:
@@ -46,28 +49,27 @@ class Levelling:
     def warp(self, width: int, height: int) -> tuple[Array, int, int]:
         """For the upright photo at this size: the 3x3 matrix from the result's continuous pixels
         to the photo's, and the result's columns and rows."""
-        if not self.levelled:
+        if self.framing is None:
             return np.eye(3), width, height
-        crop = largest_crop(width, height, self.tilt.angle, width / height)
-        if self.crop == "golden" and self.tilt.line is not None:
-            middle = (self.tilt.line[:2] + self.tilt.line[2:]) / 2 * [width, height]
-            crop = golden_crop(width, height, self.tilt.angle, middle)
-        columns, rows = max(1, int(crop.width)), max(1, int(crop.height))
-        crop = Crop(crop.centre_x, crop.centre_y, columns, rows, crop.angle)
-        return crop.to_picture() / [columns, rows, 1], columns, rows
+        scale = np.array([width / self.picture.width, height / self.picture.height])
+        columns, rows = np.maximum(1, np.rint(self.framing.size * scale)).astype(int).tolist()
+        return np.diag([*scale, 1]) @ self.framing.matrix(columns, rows), columns, rows
 
     def apply(self, pixels: Array) -> Array:
         """Turn and crop the photo's upright pixels, at any resolution, keeping their scale."""
         if not self.levelled:
             return pixels
-        matrix, columns, rows = self.warp(pixels.shape[1], pixels.shape[0])
-        return warp(pixels, matrix * [columns, rows, 1], columns, rows)
+        return resample(pixels, *self.warp(pixels.shape[1], pixels.shape[0]))
 
     def preview(self) -> Image.Image:
         return Image.fromarray(self.apply(self.picture.pixels))
 
     def _repr_jpeg_(self) -> bytes:
         return to_jpeg(self.preview())
+
+
+def _noting(tilt: Tilt, note: str) -> Tilt:
+    return replace(tilt, reason=f"{tilt.reason}; {note}")
 
 
 def plan_level(
@@ -81,19 +83,37 @@ def plan_level(
 ) -> Levelling:
     """Decide how to level a photo, and write nothing.
 
-    crop: "largest", or "golden" to put the horizon on a golden section.
+    crop: "largest", or "golden" to put a visible horizon on a golden section.
     rule: "careful", or "primary" to turn by the primary line whatever it is, as the paper does.
     angle: the tilt to remove, in place of the measured one. 0 leaves the photo alone.
     upright: also make converging verticals parallel, where the photo shows them.
     """
     if crop not in CROPS:
         raise SemlineError(f"crop: {crop!r} is not one of {', '.join(CROPS)}")
-    if angle is not None and not abs(angle) <= 45:
-        raise SemlineError(f"angle: {angle} is not between -45 and 45 degrees")
+    if rule not in RULES:
+        raise SemlineError(f"rule: {rule!r} is not one of {', '.join(RULES)}")
+    if angle is not None and not abs(angle) <= MOST_TURN:
+        raise SemlineError(f"angle: {angle} is not between -{MOST_TURN} and {MOST_TURN} degrees")
     picture = read_picture(image, WORKING_SIDE)
-    tilt = judge_tilt(picture.pixels, detector or Detector(), rule)
+    gravity = estimate_gravity(gather_evidence(picture, detector or Detector()))
+    tilt = primary_tilt(gravity) if rule == "primary" else careful_tilt(gravity)
     if angle is not None:
         tilt = replace(tilt, angle=angle, reason="your own angle", unsure=False)
-    if upright:
-        raise SemlineError("upright: this estimator does not measure converging verticals")
-    return Levelling(picture, tilt, crop)
+
+    keystone = None
+    if upright and angle != 0:
+        keystone, why = plan_upright(gravity, tilt.angle)
+        if keystone and not tilt.angle and tilt.suggested:  # it is resampled anyway
+            tilt = replace(tilt, angle=tilt.suggested, reason="the verticals converge")
+        tilt = _noting(tilt, why)
+    if not tilt.angle and not keystone:
+        return Levelling(picture, tilt, None)
+    framing = largest_framing(picture, tilt.angle, keystone)
+    if crop == "golden":
+        if tilt.line is None or not tilt.is_visible:
+            tilt = _noting(tilt, "no visible horizon for a golden crop")
+        elif golden := golden_framing(picture, framing, tilt.line):
+            framing = golden
+        else:
+            tilt = _noting(tilt, "a golden crop would cut off too much")
+    return Levelling(picture, tilt, framing)

@@ -1,74 +1,114 @@
-"""Decide whether a photo is tilted. Hillsides and roofs are lines too, and must not count.
-
-The limits here were chosen on validation photos, with `stages/applications.py`'s measures.
-"""
+"""Decide whether to turn a photo. Hillsides and roofs are lines too, and must not count."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.detection.detector import Detector
-from semline.detection.results import Line, Result
-from semline.geometry.lines import scale
-from semline.levelling.horizon import horizon_confidence, rolls_from
-from semline.levelling.straight_edge import find_straight_edge
+from semline.geometry.lines import crosses_frame, scale
+from semline.levelling.gravity import Gravity, Placement
 
-WORKING_SIDE = 700  # pixels; what an eighth-scale decode of a 24-megapixel JPEG still covers
 RULES = ("careful", "primary")
+MOST_TURN = 45  # degrees
 
-# Degrees: not worth re-encoding for; too slight for the network to see; surely meant.
-_NEGLIGIBLE, _SLIGHT, _STEEPEST = 0.4, 2.0, 15.0
-_USABLE_EDGE, _CLEAN_EDGE = 0.5, 0.8  # `StraightEdge.support`
-_LIKELY_ROLLED = 0.26  # harms about 1% of ordinary validation photos
-_LIKELY_LEVEL = 0.5
+_NEGLIGIBLE, _STEEPEST = 0.45, 16.0  # degrees: not worth encoding anew; surely meant
+_MOST_UNCERTAINTY, _SLIGHT, _ASKEW = 2.5, 2.0, 10.0  # degrees
+_FOUND, _ANY_HORIZON = 0.7, 0.05  # confidences
+_SOME_SUPPORT, _SOME_LEAD, _CLEAR_SUPPORT, _CLEAR_SHARE = 10, 1.15, 30, 0.55  # of a `Zenith`
+_DOUBTFUL_TO_CLEAR_HORIZON, _DOUBTFUL_TO_CLEAR_VERTICALS = (0.1, 0.35), (0.75, 1)
+_CHANCES_NEEDED = (0.97, 0.6)  # from doubtful to clear
+_CHANCE_IF_SLIGHT = 0.45  # everyone sees a horizon's slight tilt, and a wrong turn does little harm
+_WORTH_A_LOOK, _SURE = 0.5, 0.85  # chances of helping
+_NOTICEABLE = 1.0  # degrees
+_CUES = {
+    "verticals": "the verticals lean",
+    "line": "the horizon is tilted",
+    "edge": "the horizon is tilted",
+    "texture": "the scene's texture is tilted",
+}
 
 
 @dataclass(frozen=True)
 class Tilt:
-    angle: float  # the tilt to remove, or 0 to leave the photo alone
+    angle: float  # the tilt to remove, or 0 to leave the photo unturned
     reason: str
-    line: Array | None = None  # the line that decided, in the unit square
     suggested: float | None = None  # the best estimate, applied or not
     unsure: bool = False
+    line: Array | None = None  # the horizon in the unit square, if it is in the frame
+    is_visible: bool = False  # whether that line can be seen
 
 
-def _chance_of_roll(result: Result, angle: float) -> float:
-    """That the whole scene is rolled by `angle`, given that it is either that or upright."""
-    assert result.roll is not None
-    rolled, upright = (np.interp(0, rolls_from(result, a), result.roll) for a in (angle, 0))
-    return float(rolled / max(rolled + upright, 1e-12))
+def _is_slanting_close_up(gravity: Gravity, horizon: Placement) -> bool:
+    """A made thing seen at a slant, with no scene around it, has cues that all err together."""
+    edges = [c.edge.angle for c in gravity.evidence.candidates if c.edge.is_crisp]
+    is_askew = any(abs(angle - gravity.belief.roll) > _ASKEW for angle in edges)
+    is_street = gravity.zenith is not None and gravity.zenith.support > 2 * _CLEAR_SUPPORT
+    return is_askew and not is_street and horizon.confidence < _FOUND
 
 
-def _unit(result: Result, line: Line) -> Array:
-    return scale(line.ends, 1 / result.width, 1 / result.height)
+def _verticals_deny(gravity: Gravity) -> bool:
+    """Whether they stand upright under a line that slopes."""
+    return any(
+        zenith.support > _SOME_SUPPORT
+        and zenith.lead > _SOME_LEAD
+        and abs(zenith.roll - gravity.belief.roll) > max(_SLIGHT, abs(zenith.roll))
+        for zenith in gravity.evidence.zeniths[:1]
+    )
 
 
-def judge_tilt(pixels: Array, detector: Detector, rule: str) -> Tilt:
-    if rule not in RULES:
-        raise SemlineError(f"rule: {rule!r} is not one of {', '.join(RULES)}")
-    result = detector.detect(pixels)
-    if result.primary is None:
+def _chance_needed(gravity: Gravity) -> float:
+    """The chance of helping that a turn needs.
+
+    Fusion takes the cues for independent. They are least so in a photo with neither a horizon nor
+    clear verticals, where one bank or one branch sways them all.
+    """
+    visible = max((placement.confidence for placement in gravity.visible), default=0)
+    if abs(gravity.belief.roll) < _SLIGHT and visible > _ANY_HORIZON:
+        return _CHANCE_IF_SLIGHT
+    clarity = 0.0
+    if zenith := gravity.zenith:
+        clarity = min(zenith.support / _CLEAR_SUPPORT, zenith.share / _CLEAR_SHARE)
+    by_horizon = np.interp(visible, _DOUBTFUL_TO_CLEAR_HORIZON, _CHANCES_NEEDED)
+    by_verticals = np.interp(clarity, _DOUBTFUL_TO_CLEAR_VERTICALS, _CHANCES_NEEDED)
+    return float(min(by_horizon, by_verticals))
+
+
+def _decide(gravity: Gravity, horizon: Placement, roll: float) -> tuple[bool, str]:
+    belief = gravity.belief
+    if belief.uncertainty > _MOST_UNCERTAINTY or _is_slanting_close_up(gravity, horizon):
+        return False, "nothing shows clearly which way is down"
+    if abs(roll) < _NEGLIGIBLE:
+        return False, "already level"
+    if abs(roll) > _STEEPEST:
+        return False, f"a tilt of {roll:.0f} degrees is taken to be meant"
+    if _verticals_deny(gravity) or belief.chance_of_helping < _chance_needed(gravity):
+        return False, f"what leans by {roll:.1f} degrees may be a real slope"
+    return True, _CUES[belief.cue]
+
+
+def careful_tilt(gravity: Gravity) -> Tilt:
+    horizon = gravity.horizon()
+    if horizon is None:
         return Tilt(0, "no line found")
-    if rule == "primary":
-        angle = round(result.primary.angle, 2)
-        return Tilt(angle, "the primary line", _unit(result, result.primary), angle)
-    flat = [line for line in result.lines if abs(line.angle) <= _STEEPEST]
-    if not flat:
-        return Tilt(0, "every line is too steep to be a tilted horizon")
+    roll = round(gravity.belief.roll, 2) + 0.0  # never -0.0
+    turn, reason = _decide(gravity, horizon, roll)
+    chance = gravity.belief.chance_of_helping
+    is_close = chance < _SURE if turn else chance > _WORTH_A_LOOK
+    return Tilt(
+        angle=roll if turn else 0,
+        reason=reason,
+        suggested=roll if abs(roll) <= MOST_TURN else None,
+        unsure=is_close and abs(roll) > _NOTICEABLE,
+        line=horizon.ends if crosses_frame(horizon.ends) else None,
+        is_visible=horizon.kind == "visible",
+    )
 
-    line = max(flat, key=lambda line: horizon_confidence(result, line))
-    edge, shown = find_straight_edge(pixels, line.ends), _unit(result, line)
-    angle = round(edge.angle if edge.support >= _USABLE_EDGE else line.angle, 2)
-    if abs(angle) < _NEGLIGIBLE:
-        return Tilt(0, "already level", shown, angle)
-    if result.roll is None or abs(angle) < _SLIGHT:
-        # The scene cannot confirm this, so only an edge like the sea's is trusted.
-        if edge.support < _CLEAN_EDGE or horizon_confidence(result, line) < _LIKELY_LEVEL:
-            reason = f"the line at {angle:.1f} degrees is not clearly a horizon"
-            return Tilt(0, reason, shown, angle, unsure=True)
-    elif line.score * _chance_of_roll(result, angle) < _LIKELY_ROLLED:
-        reason = f"the line at {angle:.1f} degrees looks like a real slope"
-        return Tilt(0, reason, shown, angle, unsure=True)
-    return Tilt(angle, "the horizon is tilted", shown, angle)
+
+def primary_tilt(gravity: Gravity) -> Tilt:
+    """The paper's rule: turn by the primary line, whatever it is."""
+    result, suggested = gravity.evidence.result, careful_tilt(gravity).suggested
+    if result.primary is None:
+        return Tilt(0, "no line found", suggested)
+    line = scale(result.primary.ends, 1 / result.width, 1 / result.height)
+    angle = round(result.primary.angle, 2)
+    return Tilt(angle, "the primary line", suggested, line=line, is_visible=True)

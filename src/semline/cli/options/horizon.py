@@ -8,6 +8,13 @@ from semline.cli.options.common import add_detector_command
 
 def add_commands(commands: Any) -> None:
     horizon = add_detector_command(
-        commands, "horizon", "horizon.horizon", "find each photo's visible horizon and its angle"
+        commands, "horizon", "horizon.horizon", "find each photo's horizon and its angle"
     )
-    horizon.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the lines")
+    horizon.add_argument(
+        "--kind",
+        choices=["visible", "geometric"],
+        help="by default, the visible horizon where there is one, and otherwise the geometric one",
+    )
+    horizon.add_argument(
+        "--draw", type=Path, metavar="DIR", help="save pictures of the horizon and its evidence"
+    )

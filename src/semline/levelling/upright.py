@@ -1,0 +1,40 @@
+"""Decide how far to make converging verticals parallel."""
+
+import numpy as np
+
+from semline.levelling.framing import Keystone
+from semline.levelling.gravity import Gravity
+
+_MOST_STRETCH = 1.5  # how much more one end of the photo may be widened than the other
+_NEGLIGIBLE_STRETCH = 1.015
+_LEVEL = 3  # degrees
+_LEAST_SUPPORT, _MOST_UNCERTAINTY, _LEAST_SIGNIFICANCE = 10, 1.0, 4
+
+
+def _convergence_for(stretch: float, height: float) -> float:
+    """Row y is widened by 1 / (1 - convergence * y), for y within half the height of 0."""
+    return 2 / height * (stretch - 1) / (stretch + 1)
+
+
+def plan_upright(gravity: Gravity, angle: float) -> tuple[Keystone | None, str]:
+    """The convergence to remove from a photo that is turned by `angle`, if any, and why."""
+    camera, zenith, result = gravity.camera, gravity.zenith, gravity.evidence.result
+    if (
+        camera is None
+        or zenith is None
+        or zenith.support < _LEAST_SUPPORT
+        or gravity.belief.uncertainty > _MOST_UNCERTAINTY
+    ):
+        return None, "no clear verticals to make upright"
+    if abs(gravity.belief.roll - angle) > _LEVEL:
+        return None, "not made upright, since the verticals would still lean"
+    height, size = result.height / max(result.width, result.height), abs(zenith.convergence)
+    least = _convergence_for(_NEGLIGIBLE_STRETCH, height)
+    if size < max(least, _LEAST_SIGNIFICANCE * zenith.convergence_error):
+        return None, "the verticals are parallel"
+    most = _convergence_for(_MOST_STRETCH, height)
+    keystone = Keystone(float(np.clip(zenith.convergence, -most, most)), camera.focal)
+    return (
+        keystone,
+        "made upright" if size <= most else "made upright in part, to limit the stretch",
+    )

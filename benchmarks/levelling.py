@@ -60,7 +60,7 @@ def time_large(root, outs):
 
     level(angles=3)
     compare("24 MP, by a given angle", decode_and_encode, lambda: level(angles=3))
-    compare("24 MP, by a measured angle", decode_and_encode, lambda: level(rule="primary"))
+    compare("24 MP, by a measured angle", decode_and_encode, level)
 
 
 def time_rerun(root, outs, count):

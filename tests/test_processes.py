@@ -106,14 +106,21 @@ def test_other_code_or_other_contents_of_an_input_make_another_training(scenes, 
     monkeypatch.setattr("semline.stages.train._build", lambda _: (None, None))
     shutil.copytree(ROOT / "src/semline", "semline", ignore=shutil.ignore_patterns("models"))
     monkeypatch.setattr(provenance, "_SOURCE", Path.cwd())
-    run = prepared("run", scenes, "init=start.onnx")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("my_callbacks.py").touch()
+    run = prepared("run", scenes, "init=start.onnx", "+callbacks.own._target_=my_callbacks.Own")
     shutil.copy(SHIPPED / "default.onnx", "start.onnx")
-    for changed in ("semline/cli/main.py", "start.onnx", "semline/geometry/lines.py"):
+    for changed in (
+        "semline/cli/main.py",
+        "start.onnx",
+        "semline/geometry/lines.py",
+        "my_callbacks.py",
+    ):
         train(run)
         with Path(changed).open("a") as file:
             file.write("\n")
     train(run)
-    assert folders[0] == folders[1] and len(set(folders)) == 3
+    assert folders[0] == folders[1] and len(set(folders)) == 4
 
 
 @pytest.mark.parametrize("launcher", ["torchrun", "srun", "by hand"])

@@ -1,5 +1,7 @@
 """Check a config's values, and keep it in a run's `config.yaml`."""
 
+import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,14 @@ def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
+
+
+def own_modules(config: Config) -> dict[str, Path]:
+    """By `_target_`, the user's source files in the working folder that a training runs."""
+    files = {}
+    for target in re.findall(r'"_target_": "([\w.]+)"', json.dumps(config.recipe())):
+        files[target] = Path(target.rpartition(".")[0].replace(".", "/") + ".py")
+    return {target: file for target, file in files.items() if file.is_file()}
 
 
 def checked(values: dict[str, Any]) -> Config:

@@ -12,10 +12,12 @@ PRIMARY, OTHER, TRUTH = "#ff3b30", "#ffd60a", "#30d158"
 _SMOOTHING = 3  # Pillow does not antialias lines, so they are drawn larger and then shrunk
 
 
-def draw_lines(picture: Image.Image, lines: Array, colour: str | None = None) -> Image.Image:
+def draw_lines(
+    picture: Image.Image, lines: Array, colour: str | None = None, thinnest: int = 2
+) -> Image.Image:
     """Draw unit-square lines in place: in one colour, or the first red and the others yellow."""
     width, height = (side * _SMOOTHING for side in picture.size)
-    thickness = max(2 * _SMOOTHING, round(max(width, height) / 200))
+    thickness = max(thinnest * _SMOOTHING, round(max(width, height) / 200))
     ends = scale(to_frame(lines), width, height)
     for ink, group in ((colour or OTHER, ends[1:]), (colour or PRIMARY, ends[:1])):
         if len(group):

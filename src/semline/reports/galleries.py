@@ -24,8 +24,8 @@ class ScoredImage:
     def draw(self) -> Image.Image:
         pixels = read_picture(self.root / self.label.image, 2 * _TILE[0]).pixels
         picture = ImageOps.contain(Image.fromarray(pixels), _TILE)
-        draw_lines(picture, self.label.unit_lines, TRUTH)
-        return draw_lines(picture, self.prediction.unit_lines)
+        draw_lines(picture, self.label.unit_lines, TRUTH, thinnest=7)  # it shows under a match
+        return draw_lines(picture, self.prediction.unit_lines, thinnest=3)
 
     @property
     def uri(self) -> str:

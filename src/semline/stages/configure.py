@@ -7,7 +7,7 @@ from typing import Any
 
 from semline.base.errors import SemlineError, exit_on_error
 from semline.config.composing import GROUPS, compose_config
-from semline.config.saving import flatten, read_yaml, save_config
+from semline.config.saving import flatten, own_modules, read_yaml, save_config
 from semline.config.schema import Config, LineConfig
 from semline.model_files.locating import locate_model
 from semline.stages.run import BOUNDARIES, Run
@@ -62,11 +62,9 @@ def _outside_files(config: Config) -> dict[str, Path]:
                 files[key] = model and str(locate_model(model, trainable=True))
             except SemlineError:  # an earlier stage may yet make it
                 files[key] = model
-    targets = [value for key, value in flatten(config.recipe()) if key.endswith("_target_")]
-    for target in filter(None, targets):
-        module = Path(target.rpartition(".")[0].replace(".", "/") + ".py")
-        files |= {target: str(module)} if module.is_file() else {}
-    return {key: Path(file).resolve() for key, file in files.items() if file}
+    return {
+        key: Path(file).resolve() for key, file in (files | own_modules(config)).items() if file
+    }
 
 
 def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | None) -> None:

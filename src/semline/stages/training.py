@@ -9,8 +9,10 @@ import lightning
 
 from semline.base.errors import SemlineError
 from semline.base.files import read_json, write_json
+from semline.config.saving import own_modules
 from semline.model_files.locating import digest
 from semline.network.allocator import reuse_freed_memory
+from semline.network.plugins import import_plugins
 from semline.stages.run import Run
 from semline.training.fit import fit
 from semline.training.loaders import Loaders
@@ -31,6 +33,7 @@ def train_run(
         if not Path(path).is_file():
             raise SemlineError(f"ckpt_path: there is no {path}")
         files = {**files, "ckpt_path": Path(path)}
+    files = {**files, **import_plugins(own_modules(run.config))}  # callbacks and transforms too
     inputs = {"data_hash": data_hash} | {f"{key}_hash": digest(file) for key, file in files.items()}
     key = fingerprint(stage, run.config, inputs)
     # For a variant, DVC has decided that it is to be trained.

@@ -14,6 +14,7 @@ from semline.boundaries.merging import merge_levels
 from semline.boundaries.model import BoundaryModel
 from semline.boundaries.regions import colour_contrast, edge_regions, mean_shift_regions
 from semline.boundaries.results import Boundaries
+from semline.boundaries.ridges import reweigh, ridges
 from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import equation_1, equation_2, expected
 from semline.images.colour import to_lab
@@ -46,7 +47,7 @@ class BoundaryDetector:
     def _learnt(self, pixels: Array) -> Evidence:
         model, distances = self.model, self.priors.hierarchy.distances
         edges, feature_map = self._find_edges(pixels)
-        adjacency, contours = edge_regions(edges, model.regions)
+        adjacency, _ = edge_regions(edges, model.regions)
         features = learnt_features(pixels, adjacency.regions, feature_map)
         matches = model.learnt.match(features, model.concepts.top_k)
         # Without WordNet, all that is known of two concepts is whether they are the same.
@@ -60,7 +61,7 @@ class BoundaryDetector:
         weighted = visual * (1 + gain * semantic) / (1 + gain / 2)  # unchanged at 1/2
         stages = {"edge": visual, "concepts": weighted.clip(max=1)}
         stages["contour"] = strengths = merge_levels(adjacency, stages["concepts"])
-        painted = np.maximum(adjacency.paint(strengths), contours.clip(max=model.regions.weakest))
+        painted = reweigh(ridges(edges, model.regions.faintest), adjacency, strengths / visual)
         return Evidence(adjacency, matches, visual, stages, painted)
 
     def _classic(self, pixels: Array) -> Evidence:

@@ -16,7 +16,7 @@ class Evidence:
     matches: Matches
     visual: Array  # [boundaries] from 0 to 1, what the pixels alone say
     stages: dict[str, Array]  # [boundaries] the strengths after each cause; the last are final
-    painted: Array  # [H, W] the strengths, and any fainter contours within the regions
+    painted: Array  # [H, W] the map
 
     @property
     def strengths(self) -> Array:

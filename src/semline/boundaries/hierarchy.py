@@ -1,6 +1,8 @@
 """WordNet reduced to the observed concepts and their ancestors."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +14,7 @@ from semline.base.errors import SemlineError
 from semline.boundaries.wordnet import as_word, word_of
 
 _SHORTEST_LINK = 1e-9  # a link of length zero would count as no link
+_MOST_LISTED, _SUGGESTED = 40, 5  # names, in a message
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,12 @@ class Hierarchy:
         above = {parent for node in shared for parent in self.parents[node]}
         return max((node for node in shared if node not in above), key=shared.__getitem__)
 
+    def with_words(self, words: Mapping[str, str]) -> "Hierarchy":
+        """Its nodes answer to their plain `words` too, and those replace senses as names."""
+        plain = {word: node for node, word in words.items() if node in self.parents}
+        own = {name: concept for name, concept in self.names.items() if name != concept}
+        return replace(self, names=dict(sorted((plain | own).items())))
+
     def find(self, name: str) -> int:
         """The node for a concept, for its word alone, or for one of the data set's names."""
         word = as_word(name)
@@ -79,8 +88,10 @@ class Hierarchy:
                 f"{name!r} has {len(found)} senses in this model: {', '.join(found)}"
             )
         if not found:
-            raise SemlineError(
-                f"{name!r} is not in this model, "
-                f"which knows {', '.join(self.names)} and their ancestors"
-            )
+            known = list(self.names)
+            listed = f"{', '.join(known)} and their ancestors"
+            if len(known) > _MOST_LISTED:
+                nearest = get_close_matches(word, known, _SUGGESTED, 0)
+                listed = f"{len(known)} names, such as {', '.join(nearest)}"
+            raise SemlineError(f"{name!r} is not in this model, which knows {listed}")
         return self.nodes.index(found[0])

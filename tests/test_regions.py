@@ -70,14 +70,12 @@ def test_corrections_are_learnt_from_appearance_and_count_only_outdoors(tiny):
 
 def test_the_shipped_vocabulary_is_large_and_takes_dog_or_fox_for_a_canine():
     vocabulary = shipped_namer().vocabulary
-    answers = list(vocabulary.words)
-    senses = {answers[narrowest] for narrowest in vocabulary.members.argmax(0)}
-    assert len(senses) >= 600 and "Princeton University" in vocabulary.notice
+    assert len(set(vocabulary.senses)) >= 600 and "Princeton University" in vocabulary.notice
 
     def answer(*concepts):
         chances = np.zeros((1, len(vocabulary.vectors)))
         for concept in concepts:
-            chances[0, vocabulary.members[answers.index(concept)].argmax()] = 1 / len(concepts)
+            chances[0, (vocabulary.senses == concept).argmax()] = 1 / len(concepts)
         return vocabulary.names(chances)[0].concept
 
     assert answer("dog.n.01", "fox.n.01", "wolf.n.01") == "canine.n.02"

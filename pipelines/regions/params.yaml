@@ -38,3 +38,8 @@ examples:
 
 labels:
   smallest: 0.003 # of the image; a smaller segment is less than one patch, and gets no name
+
+claim:
+  every: 4 # of BSDS500's test images; the matching takes 8 s for each
+  thresholds: 6
+  shortest: 20 # steps along a boundary whose labellers are counted

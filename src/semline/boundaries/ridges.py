@@ -6,8 +6,8 @@ import numpy as np
 from semline.base.arrays import Array
 from semline.boundaries.adjacency import Adjacency
 
-_SMOOTHING = 2.0  # pixels, before a ridge's direction is measured
-_TIE = 1.01  # a crest that falls between two pixels keeps both
+_SMOOTHING = 1.0  # pixels, before a ridge's direction is measured
+_TIE = 1.05  # a crest that falls between two pixels keeps both
 _REACH = np.ones((5, 5), np.uint8)  # a ridge lies this near to the boundary between its regions
 
 
@@ -18,7 +18,9 @@ def ridges(edges: Array, faintest: float) -> Array:
     """
     smooth = cv2.GaussianBlur(edges, (0, 0), _SMOOTHING)
     xx, yy, xy = (cv2.Sobel(smooth, -1, *orders) for orders in ((2, 0), (0, 2), (1, 1)))
-    across = np.arctan2(-2 * xy, yy - xx) / 2  # the direction in which it bends down most
+    # It bends most across the ridge: downwards on the crest, and upwards on the flanks.
+    bend = np.sign(xx + yy)
+    across = np.arctan2(bend * 2 * xy, bend * (xx - yy)) / 2
     rows, columns = np.indices(edges.shape, np.float32)
     step_x, step_y = np.cos(across), np.sin(across)
     ahead, behind = (

@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from semline.base.arrays import Array
 from semline.metrics.thinning import thin
 
-_TOLERANCE = 0.0075  # of the diagonal
+TOLERANCE = 0.0075  # of the diagonal
 _UNMATCHED = 100  # what leaving a pixel out costs, in tolerances
 _PIXELS_A_BATCH = 800
 _COST_STEPS = 100  # to a pixel
@@ -51,7 +51,7 @@ def count_image(strength: Array, drawn: Sequence[Array], thresholds: int) -> Arr
 
     strength: [H, W] from 0 to 1. drawn: each labeller's boundaries, as a mask.
     """
-    reach = _TOLERANCE * float(np.hypot(*strength.shape))
+    reach = TOLERANCE * float(np.hypot(*strength.shape))
     levels = np.arange(1, thresholds + 1) / (thresholds + 1)
     # Neighbouring thresholds often select the same pixels.
     ranks = np.searchsorted(np.unique(strength), levels)

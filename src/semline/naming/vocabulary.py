@@ -76,6 +76,11 @@ class Vocabulary:
         arrays = {name: values.astype(np.float32) for name, values in arrays.items()}
         return cls(NamingSettings(**header.pop("settings")), **header, **arrays)
 
+    @property
+    def senses(self) -> Array:
+        """[phrases] the sense of each, which is the narrowest answer that covers it."""
+        return np.array(list(self.words))[self.members.argmax(0)]
+
     def logits(self, regions: Descriptions) -> Array:
         features = self.features(regions)
         likeness = features[:, : self.vectors.shape[1]] @ self.vectors.T + self.offsets

@@ -1,0 +1,52 @@
+"""Whether more labellers draw a boundary the farther apart its two concepts are."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import ndimage
+from scipy.stats import spearmanr
+
+from semline.base.arrays import Array
+from semline.boundaries.adjacency import Adjacency
+from semline.metrics.boundaries import TOLERANCE
+
+_RESAMPLES = 500
+
+
+def others_who_drew(adjacency: Adjacency, drawn: Sequence[Array]) -> Array:
+    """[boundaries] of one labeller's segments: the share of the other labellers who drew each.
+
+    drawn: every labeller's boundaries as a mask, that one's included.
+    """
+    reach = TOLERANCE * np.hypot(*adjacency.regions.shape)
+    votes = np.sum([ndimage.distance_transform_edt(~mask) <= reach for mask in drawn], 0)
+    return (adjacency.mean_along(votes) - 1) / (len(drawn) - 1)
+
+
+def interval(values: Sequence[float]) -> list[float]:
+    """The middle 95% of a statistic's values over resampled images."""
+    return np.percentile(values, [2.5, 97.5]).round(3).tolist()
+
+
+def resamples(images: int) -> Array:
+    return np.random.default_rng(0).integers(images, size=(_RESAMPLES, images))
+
+
+def summarise_agreement(images: Sequence[Array]) -> dict[str, Any]:
+    """images: [boundaries, 2] WordNet distances, 0 within a concept, and shares of labellers."""
+
+    def correlation(chosen: Sequence[int] | Array) -> float:
+        rows = np.concatenate([images[index] for index in chosen])
+        return float(spearmanr(*rows[rows[:, 0] > 0].T).statistic)
+
+    distances, shares = np.concatenate(images).T
+    differ = distances > 0
+    is_far = distances > np.median(distances[differ])
+    kinds = {"same": ~differ, "near": differ & ~is_far, "far": is_far}
+    return {
+        "boundaries": {kind: int(own.sum()) for kind, own in kinds.items()},
+        "drawn_by": {kind: round(float(shares[own].mean()), 3) for kind, own in kinds.items()},
+        "spearman": round(correlation(range(len(images))), 3),
+        "interval": interval([correlation(chosen) for chosen in resamples(len(images))]),
+    }

@@ -1,0 +1,55 @@
+"""Test the paper's claim, that WordNet distance tells how strong a boundary is."""
+
+import numpy as np
+from tqdm import tqdm
+
+from semline.base.arrays import Array
+from semline.base.errors import exit_on_error
+from semline.base.files import write_json
+from semline.boundaries.adjacency import Adjacency
+from semline.boundaries.hierarchy import Hierarchy
+from semline.boundaries.model import BoundaryModel
+from semline.boundaries.namer import shipped_namer
+from semline.datasets.berkeley import typical_segments
+from semline.datasets.segmentations import Segmented, outlines
+from semline.datasets.spreadsheet import read_sheet
+from semline.metrics.agreement import others_who_drew, summarise_agreement
+from semline.metrics.equations import match_concepts, score_equations
+from semline.stages.regions.paths import BSDS500, RESULTS, SENSES, read_params, splits_of
+
+
+def _distances_and_shares(
+    items: list[Segmented], hierarchy: Hierarchy, shortest: int
+) -> list[Array]:
+    """For each image, those of the boundaries between two named segments."""
+    rows = read_sheet(SENSES, ("image", "segment", "sense"), dict)
+    senses = {(row["image"], int(row["segment"])): row["sense"] for row in rows}
+    numbers: dict[str | None, int] = {sense: n for n, sense in enumerate(hierarchy.observed)}
+    images = []
+    for item in items:
+        adjacency = Adjacency.of(typical_segments(item.labels))
+        named = (senses.get((item.image.stem, segment)) for segment in range(adjacency.count))
+        sides = np.array([numbers.get(sense, -1) for sense in named])[adjacency.pairs]
+        shares = others_who_drew(adjacency, outlines(item)[0])
+        kept = (sides >= 0).all(1) & (adjacency.lengths >= shortest)
+        images.append(np.column_stack([hierarchy.distances[*sides.T], shares])[kept])
+    return images
+
+
+def score_claim() -> None:
+    params, splits, model = read_params()["claim"], splits_of(BSDS500), BoundaryModel.load()
+    validation, test = (
+        [match_concepts(item, model, shipped_namer()) for item in tqdm(items, disable=None)]
+        for items in (splits["val"], splits["test"][:: params["every"]])
+    )
+    boundaries = _distances_and_shares(splits["train"], model.priors.hierarchy, params["shortest"])
+    results = {
+        "agreement": summarise_agreement(boundaries),
+        "ods": score_equations(validation, test, model.priors, params["thresholds"]),
+    }
+    write_json(RESULTS / "claim.json", results)
+
+
+if __name__ == "__main__":
+    with exit_on_error():
+        score_claim()

@@ -127,7 +127,7 @@ def test_the_semantic_term_favours_an_edge_between_distant_concepts(fitted):
     pixels[40:60, 40:90] = (70, 140, 50)  # grass in shadow, or a hedge: close concepts either way
 
     def shadow_to_skyline(gain):
-        own = replace(model, weighting=replace(model.weighting, semantic_gain=gain))
+        own = replace(model, weighting=replace(model.weighting, semantic_gain=gain, wordnet=True))
         strength = semline.BoundaryDetector(own).detect(pixels).strength
         return strength[35:65].max() / strength[:32].max()
 
@@ -185,6 +185,14 @@ def test_the_shipped_model_traces_a_real_skyline_and_carries_wordnets_notice(shi
     assert strength[20:120, 400:].max() < 0.1 < strength[20:120, 100:260].max() / 4  # sky; the roof
     assert "Princeton University" in shipped.model.notice
     assert shipped.priors.pair("sky", "building")["relation"]["above"] > 0.5
+
+
+def test_the_shipped_priors_know_the_things_of_bsds500_by_their_plain_names(shipped, cli):
+    assert len(shipped.priors.hierarchy.observed) > 200
+    assert shipped.priors.pair("boat", "water")["share_boundary"] > 0.5
+    animals, bears = (shipped.priors.concept(name)["regions"] for name in ("animal", "bear"))
+    assert animals > bears > 0
+    assert "such as tiger" in cli("priors", "tigre")[2]
 
 
 def test_foliage_that_meets_the_frame_makes_no_boundary_along_it(shipped, landscape):

@@ -1,9 +1,10 @@
 from types import SimpleNamespace
 
 import numpy as np
+from scipy.io import savemat
 
 from semline.boundaries.adjacency import Adjacency
-from semline.datasets.berkeley import write_named_segments
+from semline.datasets.berkeley import with_senses
 from semline.datasets.segmentations import Segmented, named_regions
 from semline.metrics.agreement import others_who_drew, summarise_agreement
 from semline.metrics.equations import Matched, score_equations
@@ -40,9 +41,12 @@ def test_wordnet_gains_where_people_draw_only_between_distant_concepts():
 
 
 def test_named_segments_read_back_apart_and_an_unnamed_one_is_ignored(tmp_path):
-    names = ["dog.n.01", "dog.n.01", None, "sky.n.01", "dog.n.01"]
-    write_named_segments(tmp_path / "a.mat", BANDS.regions, names)
-    truth = named_regions(Segmented(tmp_path / "a.png", tmp_path / "a.mat"))
-    assert truth.names == [name for name in names if name]
-    assert truth.ignored[15::30, 20].tolist() == [name is None for name in names]
+    drawn = np.array([{"Segmentation": BANDS.regions // size + 1} for size in (1, 5, 1)])
+    savemat("a.mat", {"groundTruth": drawn})
+    (tmp_path / "named").mkdir()
+    senses = {0: "dog.n.01", 1: "dog.n.01", 3: "sky.n.01", 4: "dog.n.01"}
+    item = Segmented(tmp_path / "a.png", tmp_path / "a.mat")
+    truth = named_regions(with_senses(item, senses, tmp_path / "named"))
+    assert truth.names == list(senses.values())
+    assert truth.ignored[15::30, 20].tolist() == [False, False, True, False, False]
     assert truth.regions[[15, 45, 105, 135], 20].tolist() == [0, 1, 2, 3]

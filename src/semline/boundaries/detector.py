@@ -47,7 +47,7 @@ class BoundaryDetector:
     def _learnt(self, pixels: Array) -> Evidence:
         model, distances = self.model, self.priors.hierarchy.distances
         edges, feature_map = self._find_edges(pixels)
-        adjacency, _ = edge_regions(edges, model.regions)
+        adjacency = edge_regions(edges, model.regions)
         features = learnt_features(pixels, adjacency.regions, feature_map)
         matches = model.learnt.match(features, model.concepts.top_k)
         # Without WordNet, all that is known of two concepts is whether they are the same.

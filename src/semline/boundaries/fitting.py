@@ -87,7 +87,7 @@ def fit_model(
         truth = named_regions(item, (pixels.shape[1], pixels.shape[0]))
         own = np.array([number[name] for name in truth.names])
         mean_shift, (edges, feature_map) = mean_shift_regions(pixels, regions), find_edges(pixels)
-        merged = edge_regions(edges, regions)[0].regions
+        merged = edge_regions(edges, regions).regions
         classic = colour_and_texture(pixels, mean_shift.regions)
         examples = [
             _examples(classic, mean_shift.regions, truth, own),

@@ -17,10 +17,11 @@ class _Border:
     parts: list[int]
 
 
-def merge_levels(adjacency: Adjacency, strengths: Array) -> Array:
+def merge_levels(adjacency: Adjacency, strengths: Array, below: float = np.inf) -> Array:
     """[boundaries] the strength at which each vanishes, so any threshold leaves closed regions.
 
     When two regions merge, their borders with a common neighbour become one, of mean strength.
+    Merging stops at `below`, and the boundaries that remain have that level.
     """
     borders: dict[int, dict[int, _Border]] = defaultdict(dict)
     queue = []
@@ -33,8 +34,8 @@ def merge_levels(adjacency: Adjacency, strengths: Array) -> Array:
         )
         queue.append((strength, first, second, length))
     heapq.heapify(queue)
-    levels = np.zeros(len(strengths))
-    while queue:
+    levels = np.full(len(strengths), below)
+    while queue and queue[0][0] < below:
         level, kept, gone, length = heapq.heappop(queue)
         border = borders[kept].get(gone)
         if border is None or border.length != length:  # an entry that a merge has outdated

@@ -57,9 +57,9 @@ def _watershed(edges: Array, faintest: float) -> Adjacency:
     return Adjacency.of(basins.reshape(height, width))
 
 
-def edge_regions(edges: Array, settings: RegionSettings) -> tuple[Adjacency, Array]:
-    """Basins merged across their weak edges, and an [H, W] map of the contours of all basins."""
+def edge_regions(edges: Array, settings: RegionSettings) -> Adjacency:
+    """Basins merged across their weak edges."""
     basins = _watershed(edges, settings.faintest)
-    levels = merge_levels(basins, basins.mean_along(edges))
+    levels = merge_levels(basins, basins.mean_along(edges), settings.weakest)
     groups = join(basins.count, basins.pairs[levels < settings.weakest])
-    return Adjacency.of(groups[basins.regions]), basins.paint(levels)
+    return Adjacency.of(groups[basins.regions])

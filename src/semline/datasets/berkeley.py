@@ -1,14 +1,16 @@
 """The segments that people drew on BSDS500's images."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from scipy.io import loadmat, savemat
 
 from semline.base.arrays import Array
-from semline.base.files import write_bytes
+from semline.datasets.segmentations import Segmented
+from semline.datasets.spreadsheet import read_sheet
+
+SENSES_FILE = "bsds500_senses.csv"
 
 
 def read_segments(path: Path) -> list[Array]:
@@ -23,10 +25,19 @@ def typical_segments(path: Path) -> Array:
     return drawn[(len(drawn) - 1) // 2]
 
 
-def write_named_segments(path: Path, segments: Array, names: Sequence[str | None]) -> None:
-    """In SIFT Flow's format, with a class for each segment. One with no name is left unlabelled."""
-    is_named = np.array([name is not None for name in names])
-    classes = (is_named.cumsum() * is_named).astype(np.uint16)[segments]
-    buffer, listed = io.BytesIO(), np.array([name for name in names if name], object)
-    savemat(buffer, {"S": classes, "names": listed}, do_compression=True)
-    write_bytes(path, buffer.getvalue())
+def read_senses(path: Path) -> dict[str, dict[int, str]]:
+    """For each image's stem, the WordNet sense of those of its typical segments that have one."""
+    senses: dict[str, dict[int, str]] = {}
+    for row in read_sheet(path, ("image", "segment", "sense"), dict):
+        senses.setdefault(row["image"], {})[int(row["segment"])] = row["sense"]
+    return senses
+
+
+def with_senses(item: Segmented, senses: Mapping[int, str], folder: Path) -> Segmented:
+    """The image with labels in SIFT Flow's format, in `folder`: a class for each named segment."""
+    segments, named = typical_segments(item.labels), sorted(senses)
+    classes = np.zeros(segments.max() + 1, np.uint16)
+    classes[named] = np.arange(len(named)) + 1
+    names = np.array([senses[segment] for segment in named], object)
+    savemat(folder / item.labels.name, {"S": classes[segments], "names": names})
+    return Segmented(item.image, folder / item.labels.name)

@@ -18,6 +18,6 @@ class RegionFinder:
         """The regions of a path, a PIL image or an RGB array."""
         picture = read_picture(image, self._settings.side)
         view = self._namer.look(picture.pixels)
-        fine, _ = edge_regions(view.edges, self._settings)
+        fine = edge_regions(view.edges, self._settings)
         partition = main_regions(fine, view, self._namer.vocabulary)
         return Regions(picture, partition, self._namer.names(view, partition))

@@ -10,25 +10,24 @@ from semline.boundaries.adjacency import Adjacency
 from semline.boundaries.hierarchy import Hierarchy
 from semline.boundaries.model import BoundaryModel
 from semline.boundaries.namer import shipped_namer
-from semline.datasets.berkeley import typical_segments
+from semline.datasets.berkeley import SENSES_FILE, read_senses, typical_segments
 from semline.datasets.segmentations import Segmented, outlines
-from semline.datasets.spreadsheet import read_sheet
 from semline.metrics.agreement import others_who_drew, summarise_agreement
 from semline.metrics.equations import match_concepts, score_equations
-from semline.stages.regions.paths import BSDS500, RESULTS, SENSES, read_params, splits_of
+from semline.model_files.locating import SHIPPED
+from semline.stages.regions.paths import BSDS500, RESULTS, read_params, splits_of
 
 
 def _distances_and_shares(
     items: list[Segmented], hierarchy: Hierarchy, shortest: int
 ) -> list[Array]:
     """For each image, those of the boundaries between two named segments."""
-    rows = read_sheet(SENSES, ("image", "segment", "sense"), dict)
-    senses = {(row["image"], int(row["segment"])): row["sense"] for row in rows}
+    senses = read_senses(SHIPPED / SENSES_FILE)
     numbers: dict[str | None, int] = {sense: n for n, sense in enumerate(hierarchy.observed)}
     images = []
     for item in items:
         adjacency = Adjacency.of(typical_segments(item.labels))
-        named = (senses.get((item.image.stem, segment)) for segment in range(adjacency.count))
+        named = (senses.get(item.image.stem, {}).get(segment) for segment in range(adjacency.count))
         sides = np.array([numbers.get(sense, -1) for sense in named])[adjacency.pairs]
         shares = others_who_drew(adjacency, outlines(item)[0])
         kept = (sides >= 0).all(1) & (adjacency.lengths >= shortest)

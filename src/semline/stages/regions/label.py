@@ -6,10 +6,10 @@ from tqdm import tqdm
 from semline.base.errors import exit_on_error
 from semline.base.files import write_text
 from semline.boundaries.namer import shipped_namer
-from semline.datasets.berkeley import typical_segments, write_named_segments
+from semline.datasets.berkeley import SENSES_FILE, typical_segments
 from semline.datasets.segmentations import read_segmented
 from semline.images.reading import read_picture
-from semline.stages.regions.paths import BSDS500, LABELS, SENSES, read_params
+from semline.stages.regions.paths import BSDS500, WORK, read_params
 
 
 def label() -> None:
@@ -19,17 +19,12 @@ def label() -> None:
         segments = typical_segments(item.labels)
         view = namer.look(read_picture(item.image, max(segments.shape)).pixels)
         areas = np.bincount(segments.ravel()) / segments.size
-        senses = [
-            name.concept if area >= smallest else None
-            for name, area in zip(namer.names(view, segments), areas, strict=True)
-        ]
-        write_named_segments(LABELS / item.labels.name, segments, senses)
         rows += [
-            f"{item.image.stem},{segment},{areas[segment]:.4f},{sense}"
-            for segment, sense in enumerate(senses)
-            if sense
+            f"{item.image.stem},{segment},{areas[segment]:.4f},{name.concept}"
+            for segment, name in enumerate(namer.names(view, segments))
+            if name.concept and areas[segment] >= smallest
         ]
-    write_text(SENSES, "\n".join(rows) + "\n")
+    write_text(WORK / SENSES_FILE, "\n".join(rows) + "\n")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from semline.datasets.splits import carve
 
 WORK, RESULTS = Path("runs/regions"), Path("results/regions")
 BSDS500, SIFTFLOW, WORDNET = Path("data/bsds500"), Path("data/siftflow"), Path("data/wordnet")
-LABELS, SENSES = WORK / "labels", RESULTS / "bsds500_senses.csv"
 
 
 def read_params() -> dict[str, Any]:

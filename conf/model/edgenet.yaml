@@ -7,7 +7,7 @@ defaults:
 
 model: edgenet
 monitor: val_ods # what callbacks watch, and what a sweeper optimises
-named_data: siftflow # named regions, for the exemplars and priors
+named_data: siftflow # named regions, for the exemplars and priors; BSDS500's named segments join them
 thresholds: 33 # of the Berkeley measure
 
 split:
@@ -42,7 +42,7 @@ regions:
   spatial_radius: 7 # of mean shift, in pixels
   colour_radius: 12.0 # in 8-bit Lab
   smallest: 100 # pixels in a mean-shift region
-  faintest: 0.02 # the watershed takes edges below this for flat ground
+  faintest: 0.02 # edges below this are flat ground
   weakest: 0.1 # its basins merge across edges below this, before they are matched to concepts
 
 concepts:
@@ -52,5 +52,5 @@ concepts:
 
 weighting:
   method: learnt # or contrast, eq1, eq2
-  semantic_gain: 1.0 # learnt: how much more an edge counts between distant concepts than near ones
-  wordnet: true # learnt: false tells only whether two concepts are the same
+  semantic_gain: 1.0 # learnt: how much more an edge counts between unlike concepts than like ones
+  wordnet: false # learnt: true weighs by distance; false only by whether two concepts are the same

@@ -84,14 +84,14 @@ stages:
       - src/semline/boundaries/__init__.py
       - src/semline/boundaries/adjacency.py
       - src/semline/boundaries/edges.py
-      - src/semline/boundaries/features.py
-      - src/semline/boundaries/merging.py
-      - src/semline/boundaries/regions.py
+      - src/semline/boundaries/ridges.py
       - src/semline/boundaries/settings.py
       - src/semline/config
       - src/semline/datasets
       - src/semline/geometry
-      - src/semline/images
+      - src/semline/images/__init__.py
+      - src/semline/images/listing.py
+      - src/semline/images/reading.py
       - src/semline/metrics/__init__.py
       - src/semline/metrics/boundaries.py
       - src/semline/metrics/lines.py
@@ -124,7 +124,9 @@ stages:
       - data/${named_data}
       - data/wordnet
       - runs/boundaries/edges.onnx
+      - src/semline/models/bsds500_senses.csv
       - src/semline/models/siftflow_senses.csv
+      - src/semline/models/vocabulary.npz
       - src/semline/__init__.py
       - src/semline/base
       - src/semline/boundaries/__init__.py
@@ -149,6 +151,8 @@ stages:
       - src/semline/geometry/lines.py
       - src/semline/images
       - src/semline/model_files
+      - src/semline/naming/__init__.py
+      - src/semline/naming/vocabulary.py
       - src/semline/network/__init__.py
       - src/semline/network/spec.py
       - src/semline/stages/__init__.py
@@ -216,7 +220,14 @@ stages:
         - src/semline/geometry/lines.py
         - src/semline/geometry/overlap.py
         - src/semline/images
-        - src/semline/metrics
+        - src/semline/metrics/__init__.py
+        - src/semline/metrics/boundaries.py
+        - src/semline/metrics/boundary_evaluation.py
+        - src/semline/metrics/evaluation.py
+        - src/semline/metrics/horizon.py
+        - src/semline/metrics/lines.py
+        - src/semline/metrics/pairing.py
+        - src/semline/metrics/thinning.py
         - src/semline/model_files
         - src/semline/network/__init__.py
         - src/semline/network/spec.py

@@ -6,8 +6,8 @@ named_data: siftflow
 
 variants:
   contrast: { weighting: { method: contrast } }
-  eq1: { weighting: { method: eq1 } }
-  eq2: { weighting: { method: eq2 } }
-  edges_only: { weighting: { semantic_gain: 0 } }
-  flat_concepts: { weighting: { wordnet: false } }
   learnt: {}
+  # What concepts add to the default. Eq. 1 and Eq. 2 are scored in pipelines/regions.
+  edges_only: { weighting: { semantic_gain: 0 }, thresholds: 16 }
+  flat_concepts: { thresholds: 16 }
+  wordnet: { weighting: { wordnet: true }, thresholds: 16 }

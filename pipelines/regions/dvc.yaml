@@ -20,7 +20,9 @@ stages:
       - src/semline/naming/embedding.py
       - src/semline/network
       - src/semline/stages/__init__.py
-      - src/semline/stages/regions
+      - src/semline/stages/regions/__init__.py
+      - src/semline/stages/regions/embedder.py
+      - src/semline/stages/regions/paths.py
       - src/stage.py
     params:
       - pipelines/regions/params.yaml: [tower, rounding]
@@ -65,7 +67,9 @@ stages:
       - src/semline/network
       - src/semline/regions
       - src/semline/stages/__init__.py
-      - src/semline/stages/regions
+      - src/semline/stages/regions/__init__.py
+      - src/semline/stages/regions/paths.py
+      - src/semline/stages/regions/vocabulary.py
       - src/stage.py
     params:
       - pipelines/regions/params.yaml: [tower, split, naming, offsets, corrections, examples]
@@ -101,10 +105,58 @@ stages:
       - src/semline/model_files
       - src/semline/naming
       - src/semline/stages/__init__.py
-      - src/semline/stages/regions
+      - src/semline/stages/regions/__init__.py
+      - src/semline/stages/regions/label.py
+      - src/semline/stages/regions/paths.py
       - src/stage.py
     params:
       - pipelines/regions/params.yaml: [labels]
     outs:
-      - runs/regions/labels
-      - results/regions/bsds500_senses.csv: { cache: false, persist: true }
+      - runs/regions/bsds500_senses.csv: { persist: true }
+
+  claim:
+    wdir: ../..
+    cmd: python src/stage.py regions.claim
+    deps:
+      - data/bsds500
+      - src/semline/models/boundaries.npz
+      - src/semline/models/bsds500_senses.csv
+      - src/semline/models/patches.onnx.gz
+      - src/semline/models/vocabulary.npz
+      - src/semline/__init__.py
+      - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/adjacency.py
+      - src/semline/boundaries/counts.py
+      - src/semline/boundaries/edges.py
+      - src/semline/boundaries/exemplars.py
+      - src/semline/boundaries/features.py
+      - src/semline/boundaries/hierarchy.py
+      - src/semline/boundaries/merging.py
+      - src/semline/boundaries/model.py
+      - src/semline/boundaries/namer.py
+      - src/semline/boundaries/priors.py
+      - src/semline/boundaries/regions.py
+      - src/semline/boundaries/settings.py
+      - src/semline/boundaries/weights.py
+      - src/semline/boundaries/wordnet.py
+      - src/semline/datasets
+      - src/semline/geometry/__init__.py
+      - src/semline/geometry/lines.py
+      - src/semline/images
+      - src/semline/metrics/__init__.py
+      - src/semline/metrics/agreement.py
+      - src/semline/metrics/boundaries.py
+      - src/semline/metrics/equations.py
+      - src/semline/metrics/thinning.py
+      - src/semline/model_files
+      - src/semline/naming
+      - src/semline/stages/__init__.py
+      - src/semline/stages/regions/__init__.py
+      - src/semline/stages/regions/claim.py
+      - src/semline/stages/regions/paths.py
+      - src/stage.py
+    params:
+      - pipelines/regions/params.yaml: [split, claim]
+    outs:
+      - results/regions/claim.json: { cache: false, persist: true }

@@ -5,7 +5,7 @@ rounding:
   photos: 64 # of BSDS500's training images, on which rounding errors are made up for
   patches: 256
 
-# As in conf/boundaries.yaml, so that both pipelines validate on the same images.
+# As in conf/model/edgenet.yaml, so that both pipelines validate on the same images.
 split: { validation: 0.12, seed: 0 }
 
 naming:
@@ -40,6 +40,6 @@ labels:
   smallest: 0.003 # of the image; a smaller segment is less than one patch, and gets no name
 
 claim:
-  every: 4 # of BSDS500's test images; the matching takes 8 s for each
+  every: 4 # of BSDS500's test images; each is matched in 13 ways
   thresholds: 6
   shortest: 20 # steps along a boundary whose labellers are counted

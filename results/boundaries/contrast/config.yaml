@@ -94,5 +94,5 @@ concepts:
 weighting:
   method: contrast
   semantic_gain: 1.0
-  wordnet: true
+  wordnet: false
 thresholds: 33

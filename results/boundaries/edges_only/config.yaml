@@ -5,6 +5,7 @@ overrides:
 - data=bsds500
 - named_data=siftflow
 - weighting.semantic_gain=0
+- thresholds=16
 sweep: null
 seed: 0
 ckpt_path: null
@@ -94,5 +95,5 @@ concepts:
 weighting:
   method: learnt
   semantic_gain: 0.0
-  wordnet: true
-thresholds: 33
+  wordnet: false
+thresholds: 16

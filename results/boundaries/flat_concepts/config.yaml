@@ -4,7 +4,7 @@ overrides:
 - model=edgenet
 - data=bsds500
 - named_data=siftflow
-- weighting.wordnet=False
+- thresholds=16
 sweep: null
 seed: 0
 ckpt_path: null
@@ -95,4 +95,4 @@ weighting:
   method: learnt
   semantic_gain: 1.0
   wordnet: false
-thresholds: 33
+thresholds: 16

@@ -93,5 +93,5 @@ concepts:
 weighting:
   method: learnt
   semantic_gain: 1.0
-  wordnet: true
+  wordnet: false
 thresholds: 33

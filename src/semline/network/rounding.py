@@ -1,7 +1,5 @@
 """Round a linear layer's weights to a few integer levels, with little change to its outputs."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -34,19 +32,8 @@ def round_weights(weights: Tensor, steps: Tensor, moments: Tensor) -> Tensor:
     return columns[order.argsort()].T.to(torch.int8)
 
 
-class _IntegerProduct(torch.autograd.Function):
-    @staticmethod
-    def forward(_context: Any, inputs: Tensor, levels: Tensor, steps: Tensor) -> Tensor:
-        return inputs @ levels.float() * steps
-
-    @staticmethod
-    def symbolic(graph: Any, inputs: Any, levels: Any, steps: Any) -> Any:
-        product = graph.op("com.microsoft::DynamicQuantizeMatMul", inputs, levels, steps)
-        return product.setType(inputs.type().with_sizes([None, None, None]))
-
-
 class RoundedLinear(nn.Module):
-    """A linear layer on [batch, tokens, in] that is exported as a product of bytes.
+    """A linear layer as a product of bytes. It can be exported, but torch cannot run it.
 
     step: between a row's levels, in standard deviations of its weights.
     """
@@ -72,4 +59,11 @@ class RoundedLinear(nn.Module):
         inputs = inputs * self.gains
         # The runtime has one scale for all tokens, of which a few are far larger than the rest.
         peaks = inputs.abs().amax(-1, keepdim=True)
-        return _IntegerProduct.apply(inputs / peaks, self.levels, self.steps) * peaks + self.bias
+        product = torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            (inputs / peaks, self.levels, self.steps),
+            dtype=inputs.dtype,
+            shape=(*inputs.shape[:-1], len(self.steps)),
+            version=1,
+        )
+        return product * peaks + self.bias

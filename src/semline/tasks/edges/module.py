@@ -3,7 +3,7 @@
 from torch import Tensor
 from torch.nn import functional
 
-from semline.boundaries.regions import edge_regions
+from semline.boundaries.ridges import ridges
 from semline.config.schema import EdgeNetConfig
 from semline.datasets.segmentations import Segmented, outlines
 from semline.metrics.torch_metrics import BoundaryScores
@@ -36,4 +36,4 @@ class EdgeModule(ScoredModule):
         height, width = drawn[0].shape
         logits, _ = self.network(image)
         edges = logits[0, :height, :width].sigmoid().cpu().numpy()
-        self.scores.update([index], [edge_regions(edges, self.config.regions)[1]], [drawn])
+        self.scores.update([index], [ridges(edges, self.config.regions.faintest)], [drawn])

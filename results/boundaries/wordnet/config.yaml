@@ -1,10 +1,11 @@
 model: edgenet
-name: eq1
+name: wordnet
 overrides:
 - model=edgenet
 - data=bsds500
 - named_data=siftflow
-- weighting.method=eq1
+- weighting.wordnet=True
+- thresholds=16
 sweep: null
 seed: 0
 ckpt_path: null
@@ -92,7 +93,7 @@ concepts:
   exemplars: 32
   dimensions: 24
 weighting:
-  method: eq1
+  method: learnt
   semantic_gain: 1.0
   wordnet: true
-thresholds: 33
+thresholds: 16

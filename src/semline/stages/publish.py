@@ -75,8 +75,7 @@ def publish(run: Run) -> None:
         if run.curves.is_file():
             _log_pictures(tracked, run, config["data"]["synthetic"])
         if "model" not in tracked.data.tags and (model := _scored_model(run)):
-            log_model(tracked.id, model)
-            tracked.client.set_tag(tracked.id, "model", f"runs:/{tracked.id}/model")
+            tracked.client.set_tag(tracked.id, "model", log_model(tracked.id, model))
         tracked.finish(training)
 
 

@@ -14,8 +14,11 @@ _PACKAGE = Path(__file__).parents[1]
 _FOR_WEIGHTS = ("safetensors", "timm", "torch", "torchvision")
 
 
-def log_model(run_id: str, model: Path) -> None:
-    """semline goes in as code: a requirement of that name would fetch somebody else's package."""
+def log_model(run_id: str, model: Path) -> str:
+    """Returns its URI.
+
+    semline goes in as code: a requirement of that name would fetch somebody else's package.
+    """
     requirements = [line for line in metadata.requires("semline") or () if "extra ==" not in line]
     if model.suffix == ".safetensors":
         requirements += [f"{name}=={metadata.version(name).split('+')[0]}" for name in _FOR_WEIGHTS]
@@ -26,7 +29,7 @@ def log_model(run_id: str, model: Path) -> None:
     ):
         unneeded = shutil.ignore_patterns("__pycache__", "*.onnx", "*.npz")
         code = shutil.copytree(_PACKAGE, Path(folder, "semline"), ignore=unneeded)
-        mlflow.pyfunc.log_model(
+        logged = mlflow.pyfunc.log_model(
             name="model",
             python_model=str(Path(__file__).with_name("served_model.py")),
             artifacts={"model": str(model)},
@@ -34,3 +37,4 @@ def log_model(run_id: str, model: Path) -> None:
             signature=ModelSignature(Schema([ColSpec("binary", "image")])),
             pip_requirements=requirements,
         )
+    return str(logged.model_uri)

@@ -43,7 +43,7 @@ release:
 	cp runs/accurate/model.onnx src/semline/models/accurate.onnx
 	cp runs/default/colour_words.json src/semline/models/
 	cp runs/boundaries/model.npz src/semline/models/boundaries.npz
-	cp runs/regions/patches.onnx.gz runs/regions/vocabulary.npz src/semline/models/
+	cp runs/regions/patches.onnx.gz runs/regions/vocabulary.npz runs/regions/bsds500_senses.csv src/semline/models/
 
 report: $(INSTALLED)
 	.venv/bin/python src/stage.py report

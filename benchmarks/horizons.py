@@ -1,26 +1,25 @@
 """Time `horizon` and `level --dry-run` on folders of 1-megapixel photos, by kind of scene.
 
 The photos are enlarged copies of those that the levelling pipeline tunes on, so this needs its
-data. Each figure is a share of a ResNet-50 trunk pass in the same run.
+data. Times include start-up, and are shares of a ResNet-50 trunk pass in the same run: by the
+clock, and by CPU time, which other programs disturb less.
 """
 
 import argparse
 import os
 import tempfile
+import time
 from itertools import cycle, islice
 from pathlib import Path
 
+import timm
+import torch
 from PIL import Image
 from timing import process, trunk_seconds
 
 from semline.stages.tilted_photos import read_scenes
 
-FOLDERS = {
-    "streets": ("eurasian", "york"),
-    "rooms": ("rooms",),
-    "everyday": ("everyday",),
-    "landscapes": ("water", "land"),
-}
+FOLDERS = {"streets": ("eurasian", "york"), "landscapes": ("water", "land")}
 
 
 def write_folder(folder, shots, count):
@@ -33,34 +32,41 @@ def write_folder(folder, shots, count):
         enlarged.save(folder / f"{number}.jpg", quality=90)
 
 
-def cpu_seconds(work):
-    """Of this process and its children. Other programs disturb it less than they do the clock."""
-    start = sum(os.times()[:4])
-    result = work()
-    return sum(os.times()[:4]) - start, result
+@torch.inference_mode()
+def trunk_cpu_seconds(passes=5):
+    """On one thread, since idle ones spin."""
+    torch.set_num_threads(1)
+    trunk = timm.create_model("resnet50", features_only=True).eval()
+    trunk(image := torch.randn(1, 3, 400, 400))
+    start = time.process_time()
+    for _ in range(passes):
+        trunk(image)
+    return (time.process_time() - start) / passes
+
+
+def command_seconds(*arguments):
+    """By the clock, and of CPU time."""
+    start = sum(os.times()[2:4])
+    wall, _ = process("-m", "semline", *arguments)
+    return wall, sum(os.times()[2:4]) - start
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--photos", type=int, default=200, help="in each folder")
     count, scenes = parser.parse_args().photos, read_scenes(tuning=True)
-    print("| photos | command | ms a photo | trunk passes | CPU ms a photo | peak MB |")
-    print("|---|---|---|---|---|---|")
+    trunk, trunk_cpu = trunk_seconds(), trunk_cpu_seconds()
+    print("| photos | command | trunk passes by the clock | CPU ms | trunk passes by CPU time |")
+    print(f"|---|---|---|---|---|\n| | the trunk | 1 | {1000 * trunk_cpu:.0f} | 1 |")
     with tempfile.TemporaryDirectory() as root:
         for name, kinds in FOLDERS.items():
             folder = Path(root, name)
             write_folder(folder, [shot for kind in kinds for shot in scenes[kind]], count)
-            trunk = trunk_seconds()
-            print(f"| | the trunk | {1000 * trunk:.0f} | 1 | | |")
-            for command in (["detect"], ["horizon"], ["level", "--dry-run"]):
-                out = ["--out", f"{folder}-out"] if command[0] == "level" else []
-                arguments = ["-m", "semline", command[0], folder, *command[1:], *out]
-                cpu, (wall, memory) = cpu_seconds(lambda: process(*arguments))  # noqa: B023
-                print(
-                    f"| {name} | `{' '.join(command)}` | {1000 * wall / count:.1f} "
-                    f"| {wall / count / trunk:.2f} | {1000 * cpu / count:.0f} | {memory:.0f} |",
-                    flush=True,
-                )
+            commands = {"horizon": [], "level --dry-run": ["--out", f"{folder}-out"]}
+            for command, options in commands.items():
+                wall, cpu = (s / count for s in command_seconds(*command.split(), folder, *options))
+                figures = f"{wall / trunk:.2f} | {1000 * cpu:.0f} | {cpu / trunk_cpu:.2f}"
+                print(f"| {name} | `{command}` | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -158,6 +158,13 @@ def test_a_tilted_sea_is_levelled_with_no_blank_corner(angle, detector):
     assert np.array(plan.preview())[..., 2].min() > 60
 
 
+@pytest.mark.parametrize("model", ["default", "accurate"])
+def test_a_hillside_under_upright_walls_is_left_alone(model):
+    photo = building(0, 0)
+    ImageDraw.Draw(photo).polygon([(0, 330), (WIDTH, 400), (WIDTH, HEIGHT), (0, HEIGHT)], "green")
+    assert not plan_level(photo, Detector(model)).levelled
+
+
 @pytest.mark.parametrize("angle", [0.2, 30])
 def test_a_tilt_that_is_not_applied_is_still_suggested(angle, detector):
     row = plan_level(seascape(angle), detector).to_row()
@@ -202,6 +209,12 @@ def test_upright_limits_the_stretch_and_needs_verticals(detector):
     for photo in (seascape(0), building(0, 0)):
         assert not plan_level(photo, detector, upright=True).levelled
     assert not plan_level(building(0, 12), detector, upright=True, angle=0).levelled
+
+
+def test_a_wrong_focal_length_cannot_stretch_heights(detector):
+    picture = Picture(np.array(building(0, 15)), WIDTH, HEIGHT, focal_35mm=600)
+    matrix, _, _ = plan_level(picture, detector, upright=True).warp(WIDTH, HEIGHT)
+    assert matrix[2, 1] and 1 < abs(matrix[0, 0] / matrix[1, 1]) < 1.5
 
 
 @given(

@@ -42,12 +42,10 @@ stages:
     outs:
       - src/semline/models/gravity.json: { cache: false, persist: true }
 
-  # `accurate` shows that the weights also serve a network that they were not fitted with.
   score:
     foreach:
       default-tuning: { model: src/semline/models/default.onnx, split: tuning }
       default-test: { model: src/semline/models/default.onnx, split: test }
-      accurate-tuning: { model: src/semline/models/accurate.onnx, split: tuning }
     do:
       wdir: ../..
       cmd: python src/stage.py score_levelling ${item.model} ${item.split}

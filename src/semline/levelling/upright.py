@@ -7,6 +7,7 @@ from semline.levelling.gravity import Gravity
 
 _MOST_STRETCH = 1.5  # how much more one end of the photo may be widened than the other
 _NEGLIGIBLE_STRETCH = 1.015
+_MOST_PITCH = np.radians(35)
 _LEVEL = 3  # degrees
 _LEAST_SUPPORT, _MOST_UNCERTAINTY, _LEAST_SIGNIFICANCE = 10, 1.0, 4
 
@@ -33,7 +34,9 @@ def plan_upright(gravity: Gravity, angle: float) -> tuple[Keystone | None, str]:
     if size < max(least, _LEAST_SIGNIFICANCE * zenith.convergence_error):
         return None, "the verticals are parallel"
     most = _convergence_for(_MOST_STRETCH, height)
-    keystone = Keystone(float(np.clip(zenith.convergence, -most, most)), camera.focal)
+    convergence = float(np.clip(zenith.convergence, -most, most))
+    # A wrong focal length, as in the EXIF of a composite, must not stretch heights without limit.
+    keystone = Keystone(convergence, min(camera.focal, np.tan(_MOST_PITCH) / abs(convergence)))
     return (
         keystone,
         "made upright" if size <= most else "made upright in part, to limit the stretch",

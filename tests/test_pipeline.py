@@ -182,7 +182,10 @@ def test_the_boundary_pipeline_and_semline_train_make_the_same_model(tmp_path, s
     }
     assert "val_ods" in runs["edges"].metrics and runs["learnt"].metrics["bsds500_test_ods"] > 0.5
     report(Path("reports"))
-    assert "WordNet distance" in Path("reports/index.html").read_text()
+    assert (
+        f"{runs['learnt'].metrics['bsds500_test_ods']:.3f}"
+        in Path("reports/index.html").read_text()
+    )
 
     overrides = ["model=edgenet", *(f"{key}={value}" for key, value in EDGES.items())]
     row = semline.train(overrides, name="alone")

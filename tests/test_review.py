@@ -116,14 +116,17 @@ def test_a_phone_shows_all_controls_and_turns_by_touch(library, visit):
     assert (
         centre_of(page, "#accept")[1] < 700 and page.locator("#after").bounding_box()["width"] > 270
     )
+    # Taps come first: one that follows a swipe may only stop its fling.
+    page.tap("text=Failed 1")
+    page.wait_for_selector("#reason:has-text('cut.jpg')")
+    assert not page.is_visible("#accept")
     page.tap("text=Left alone 1")
+    page.wait_for_selector("#accept")
     (x, y), touches = centre_of(page, "#after"), page.context.new_cdp_session(page)
     for kind, shift in (("Start", 0), ("Move", 25), ("Move", 50), ("End", None)):
         points = [] if shift is None else [{"x": x - shift, "y": y}]
         touches.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     assert saved_angles(page) == {"b.jpg": -2}
-    page.tap("text=Failed 1")
-    assert "cut.jpg" in page.inner_text("#reason") and not page.is_visible("#accept")
 
 
 def test_thousands_of_photos_load_a_few_at_a_time(detector, visit, monkeypatch):

@@ -1,1 +1,1 @@
-"""One entry point for each DVC stage: `python -m semline.stages.STAGE VARIANT`."""
+"""One entry point for each DVC stage: `python src/stage.py STAGE VARIANT`."""

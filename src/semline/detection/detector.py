@@ -17,7 +17,7 @@ from semline.detection.results import Line, Result
 from semline.geometry.lines import scale
 from semline.images.listing import list_photos
 from semline.images.reading import Source, read_picture, snapshot
-from semline.model_files.locating import locate_model
+from semline.model_files.locating import TORCH_SUFFIXES, locate_model
 
 if TYPE_CHECKING:
     from semline.detection.torch_model import TorchModel
@@ -53,7 +53,7 @@ class Detector:
         photos_at_once = thread_count(threads)
         self.path = locate_model(model).absolute()
         self._open_model: Callable[[], OnnxModel | TorchModel]
-        if self.path.suffix in (".safetensors", ".ckpt"):
+        if self.path.suffix in TORCH_SUFFIXES:
             with needs_extra("train", f"{self.path} is not exported, so running it"):
                 from semline.detection import torch_model
             self._open_model = partial(torch_model.TorchModel, self.path, threads, precision)

@@ -8,6 +8,7 @@ from semline.base.errors import SemlineError
 
 SHIPPED = Path(__file__).parents[1] / "models"
 WEIGHTS_FILE, EXPORTED_FILE = "model.safetensors", "model.onnx"
+TORCH_SUFFIXES = (".safetensors", ".ckpt")  # any other model file is ONNX
 SOURCE_KEY = "semline.exported_from"  # in an ONNX file's metadata: the digest of its weights' file
 
 

@@ -21,6 +21,7 @@ from semline.base.files import write_bytes
 from semline.model_files.header import ModelHeader
 from semline.model_files.locating import (
     SOURCE_KEY,
+    TORCH_SUFFIXES,
     digest,
     locate_model,
 )
@@ -127,7 +128,7 @@ def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bo
     `int8` makes it smaller and faster on a CPU. A run that has a current ONNX file gives that one.
     """
     weights, best = locate_model(run, trainable=True), locate_model(run)
-    if weights.suffix not in (".safetensors", ".ckpt"):
+    if weights.suffix not in TORCH_SUFFIXES:
         raise SemlineError(f"{run}: is exported already")
     if Path(out).suffix != ".onnx":
         raise SemlineError(f"{out}: the name of an exported model ends in .onnx")

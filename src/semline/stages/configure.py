@@ -79,7 +79,7 @@ def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | N
         key, needs = f"variants.{name}.needs", own.get("needs")
     seen = [Path(needs).resolve()] if needs else []
     if seen and seen[0].is_relative_to(Path("runs").resolve()):  # a chain of this file's variants
-        seen += [Run.of_variant(other).work.resolve() for other in own and params["variants"]]
+        seen += [Run.of_variant(other).work.resolve() for other in params["variants"] if own]
     for setting, file in _outside_files(config).items():
         if not any(file.is_relative_to(folder) for folder in seen):
             shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
@@ -89,7 +89,7 @@ def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | N
             )
 
 
-def _scoring(values: Mapping[str, Any]) -> dict[str, Any]:
+def _without_labels(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key not in Config.LABELS}
 
 
@@ -104,7 +104,7 @@ def configure(params_file: Path, variant: str) -> None:
     config = variant_config(params, name)
     _check_dvc_sees_all(config, params, name)
     earlier = read_yaml(run.config_file) if run.config_file.is_file() else {}
-    if _scoring(earlier) != _scoring(config.model_dump(mode="json")):
+    if _without_labels(earlier) != _without_labels(config.model_dump(mode="json")):
         # If a later stage fails, the old scores must not stand beside the new settings.
         run.metrics.unlink(missing_ok=True)
         run.headline.unlink(missing_ok=True)

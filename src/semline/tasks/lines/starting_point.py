@@ -6,7 +6,7 @@ from timm.layers import resample_abs_pos_embed
 
 from semline.base.errors import SemlineError
 from semline.config.schema import LineConfig
-from semline.model_files.locating import locate_model
+from semline.model_files.locating import TORCH_SUFFIXES, locate_model
 from semline.network.gridnet import GridNet
 from semline.network.onnx_weights import load_exported_network
 from semline.network.plugins import import_plugins
@@ -32,7 +32,7 @@ def input_files(config: LineConfig) -> dict[str, Path]:
 
 def _trained(model: str) -> Network:
     path = locate_model(model, trainable=True)
-    is_torch = path.suffix in (".safetensors", ".ckpt")
+    is_torch = path.suffix in TORCH_SUFFIXES
     return (load_network if is_torch else load_exported_network)(path)[0]
 
 

@@ -166,6 +166,7 @@ stages:
       deps:
         - runs/${key}/splits
         - runs/${key}/weights.safetensors
+        - ${needs}
         - src/semline/__init__.py
         - src/semline/base
         - src/semline/boundaries/__init__.py
@@ -186,9 +187,12 @@ stages:
         - src/semline/stages/package.py
         - src/semline/stages/predict.py
         - src/semline/stages/run.py
+        - src/semline/tasks/__init__.py
+        - src/semline/tasks/lines/__init__.py
+        - src/semline/tasks/lines/starting_point.py
         - src/stage.py
       params:
-        - results/${key}/config.yaml: [decoding, export]
+        - results/${key}/config.yaml: [ensemble, decoding, export]
       outs:
         - runs/${key}/model.safetensors: { persist: true }
         - results/${key}/validation.json: { cache: false, persist: true }
@@ -211,15 +215,7 @@ stages:
         - src/semline/geometry
         - src/semline/images
         - src/semline/model_files
-        - src/semline/network/__init__.py
-        - src/semline/network/backbone.py
-        - src/semline/network/gridnet.py
-        - src/semline/network/plugins.py
-        - src/semline/network/pooling.py
-        - src/semline/network/precision.py
-        - src/semline/network/slnet.py
-        - src/semline/network/spec.py
-        - src/semline/network/weights.py
+        - src/semline/network
         - src/semline/stages/__init__.py
         - src/semline/stages/predict.py
         - src/semline/stages/run.py

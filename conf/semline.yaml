@@ -16,14 +16,17 @@ data:
   folder: null # as `--data`; by default $SEMLINE_DATA/NAME, or data/NAME
 
 split: # for the splits that a data set does not bring
-  validation: 0.1
+  validation: 0.1 # 0 trains on them too, once a recipe is fixed
   test: 0.15
   seed: 0
+  fold: null # from 0: this part of the training images is held out and scored, in place of the test split
+  folds: 5
 
 backbone:
   pretrained: true
   layers: null # timm's out_indices; null takes the last two maps of stride 16 or less
   frozen: [] # parameters whose names contain any of these are not trained
+  pruned: null # for a ViT: [attention heads, MLP units] to keep of each block
 
 optim:
   kind: adamw # or sgd

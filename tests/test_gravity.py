@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from semline import Detector, SemlineError, find_horizon, plan_level
+from semline.detection.straight_edge import find_straight_edge
 from semline.geometry.crops import largest_crop, tallest_inside
 from semline.images.reading import Picture
 from semline.levelling.framing import Keystone, golden_framing, largest_framing
-from semline.levelling.straight_edge import find_straight_edge
 from semline.stages.tilted_photos import read_horizons, read_scenes, tilted
 
 WIDTH, HEIGHT = 720, 540

@@ -1,13 +1,25 @@
 # @package _global_
-# The larger of the shipped detectors.
+# The larger shipped detector: a fine-tuned network, averaged with others that err differently.
 defaults:
   - override /model: gridnet
 
+init: runs/released/accurate.safetensors
+ensemble: [runs/frozen/weights.safetensors, runs/teacher/weights.safetensors, runs/default/weights.safetensors]
+split:
+  validation: 0
 backbone:
   layers: [5, 7]
   frozen: [embed, _token, blocks.0., blocks.1., blocks.2.]
 head:
   image_size: 224
   width: 48
-  mirror_average: true
+augment:
+  sideways: 0.2
+optim:
+  lr: 0.0015
+  backbone_lr_factor: 0.02
+trainer:
+  max_epochs: 7
+decoding:
+  threshold: 0.3
 export: int8

@@ -1,14 +1,21 @@
 # @package _global_
-# The fast detector that ships in the package. `make models` trains its start and its teacher.
-defaults: [undistilled, _self_]
+# The fast detector that ships in the package. `make models` makes its start and its extra labels.
+defaults:
+  - override /model: gridnet
+  - override /backbone: dinov2_pruned
 
-init: runs/undistilled/weights.safetensors
-teacher: runs/accurate/weights.safetensors
+init: runs/released/default.safetensors
+extra_labels: runs/teacher/model_labels.jsonl
+backbone:
+  frozen: [embed, _token]
 head:
   image_size: 140
+  dropout: 0.1
+augment:
+  crop: 0.3
 optim:
   lr: 0.0015
-  backbone_lr_factor: 0.045
+  backbone_lr_factor: 0.07
 trainer:
-  max_epochs: 12
-  check_val_every_n_epoch: 3
+  max_epochs: 16
+export: int8

@@ -10,6 +10,7 @@ monitor: val_auc_f # what callbacks watch, and what a sweeper optimises
 init: null # a model to fine-tune: default, accurate, a run or a model file
 teacher: null # a model to distil, named in the same way
 extra_labels: null # a JSON Lines file of more training images, such as model-labelled ones
+ensemble: [] # trained GridNets, named like `init`, that the finished model is averaged with
 
 head:
   image_size: 168
@@ -17,6 +18,8 @@ head:
   angles: 40 # its rows
   offsets: 32 # its columns
   mirror_average: false # also look at the mirror image when detecting, at twice the cost
+  symmetry: true # compare the two sides of vertical and horizontal lines
+  dropout: 0.2 # of the backbone's channels
 
 loss:
   heat: 0.2 # the weights of the five terms
@@ -38,7 +41,17 @@ augment: # chances for each sample, where no unit is given
   turn_degrees: 12
   strong_turn: 0.05
   strong_turn_degrees: 60
-  recompress: 0.0 # as a JPEG after cropping, or the old JPEG's turned grid gives a turn away
+  sideways: 0.15 # a quarter turn
+  symmetric: # a scene made of half the photo and its reflection
+    share: 0.12
+    least_structure: 18 # grey levels along the rows; a plainer photo is left as it is
+    score: 0.7 # of its axis; SEL's people never mark one, so it should seldom be the primary line
+    off_centre: 0.08 # the farthest that its axis is from the middle, as a share of the width
+    mismatch: 0.2 # how much the reflection is stretched, sheared and relit
+    seam: [0.02, 0.25] # the width over which the halves blend
+    level_degrees: 4 # only the labels that are this level stay
+  views: null # of each photo; a few let a frozen backbone's maps be kept in runs/.features
+  recompress: 0.6 # as a JPEG after cropping, or the old JPEG's turned grid gives a turn away
   jpeg_quality: [55, 98]
   shortest_chord: 0.25 # of the side; a line that only clips a corner no longer organises the view
   recolour:

@@ -26,6 +26,25 @@ stages:
       outs:
         - data/${item}: { persist: true }
 
+  released: # 0.2.0, whose own pipeline fine-tunes its two detectors from DINOv2
+    wdir: ../..
+    cmd: python src/stage.py released 390f391
+    deps:
+      - src/semline/__init__.py
+      - src/semline/base
+      - src/semline/geometry/__init__.py
+      - src/semline/geometry/candidates.py
+      - src/semline/geometry/grid.py
+      - src/semline/geometry/lines.py
+      - src/semline/model_files
+      - src/semline/network
+      - src/semline/stages/__init__.py
+      - src/semline/stages/released.py
+      - src/stage.py
+    outs:
+      - runs/released/accurate.safetensors: { persist: true }
+      - runs/released/default.safetensors: { persist: true }
+
   configure:
     foreach: ${variants}
     do:
@@ -134,6 +153,8 @@ stages:
       deps:
         - runs/${key}/splits
         - runs/${key}/weights.safetensors
+        - ${item.joins[0]}
+        - ${item.joins[1]}
         - src/semline/__init__.py
         - src/semline/base
         - src/semline/boundaries/__init__.py
@@ -154,9 +175,12 @@ stages:
         - src/semline/stages/package.py
         - src/semline/stages/predict.py
         - src/semline/stages/run.py
+        - src/semline/tasks/__init__.py
+        - src/semline/tasks/lines/__init__.py
+        - src/semline/tasks/lines/starting_point.py
         - src/stage.py
       params:
-        - results/${key}/config.yaml: [decoding, export]
+        - results/${key}/config.yaml: [ensemble, decoding, export]
       outs:
         - runs/${key}/model.safetensors: { persist: true }
         - runs/${key}/model.onnx: { persist: true }
@@ -181,15 +205,7 @@ stages:
         - src/semline/geometry
         - src/semline/images
         - src/semline/model_files
-        - src/semline/network/__init__.py
-        - src/semline/network/backbone.py
-        - src/semline/network/gridnet.py
-        - src/semline/network/plugins.py
-        - src/semline/network/pooling.py
-        - src/semline/network/precision.py
-        - src/semline/network/slnet.py
-        - src/semline/network/spec.py
-        - src/semline/network/weights.py
+        - src/semline/network
         - src/semline/stages/__init__.py
         - src/semline/stages/predict.py
         - src/semline/stages/run.py
@@ -247,10 +263,12 @@ stages:
 
   model_labels:
     wdir: ../..
-    cmd: python src/stage.py model_labels accurate
+    cmd: python src/stage.py model_labels teacher
     deps:
+      - data/bsds500
       - data/siftflow
-      - runs/accurate/model.onnx
+      - runs/teacher/splits
+      - runs/teacher/model.onnx
       - src/semline/__init__.py
       - src/semline/base
       - src/semline/boundaries/__init__.py
@@ -263,21 +281,13 @@ stages:
       - src/semline/geometry
       - src/semline/images
       - src/semline/model_files
-      - src/semline/network/__init__.py
-      - src/semline/network/backbone.py
-      - src/semline/network/gridnet.py
-      - src/semline/network/plugins.py
-      - src/semline/network/pooling.py
-      - src/semline/network/precision.py
-      - src/semline/network/slnet.py
-      - src/semline/network/spec.py
-      - src/semline/network/weights.py
+      - src/semline/network
       - src/semline/stages/__init__.py
       - src/semline/stages/model_labels.py
       - src/semline/stages/run.py
       - src/stage.py
     outs:
-      - runs/accurate/model_labels.jsonl: { persist: true }
+      - runs/teacher/model_labels.jsonl: { persist: true }
 
   colour_words:
     wdir: ../..

@@ -42,7 +42,7 @@ def checked(values: dict[str, Any]) -> Config:
     except ValidationError as error:
         problems: dict[str, list[str]] = {}
         for problem in error.errors():
-            key = ".".join(map(str, problem["loc"][:2]))
+            key = ".".join(map(str, problem["loc"][:2])) or model
             cause = f"{model} has no such setting" if problem["type"] in _UNREAD else problem["msg"]
             problems.setdefault(key, []).append(cause.removeprefix("Value error, "))
         raise SemlineError(

@@ -74,6 +74,9 @@ class Config(Section, coerce_numbers_to_str=True):
         if self.backbone.target:
             yield "backbone.layers", "backbone._target_"
             yield "backbone.name", "backbone._target_"
+            yield "backbone.pruned", "backbone._target_"
+        if self.split.fold is None:
+            yield "split.folds", "split.fold"
 
 
 class Pooling(Section, extra="allow"):
@@ -125,6 +128,8 @@ class GridHead(Section):
     angles: PositiveInt
     offsets: PositiveInt
     mirror_average: bool
+    symmetry: bool
+    dropout: Annotated[float, Field(ge=0, lt=1)]
 
 
 class GridLoss(Section):
@@ -139,7 +144,20 @@ class GridLoss(Section):
     teacher_floor: NonNegativeFloat
 
 
+class Symmetric(Section):
+    share: Share
+    off_centre: Annotated[float, Field(ge=0, lt=0.5)]
+    mismatch: Share
+    least_structure: NonNegativeFloat
+    score: Share
+    seam: tuple[PositiveFloat, PositiveFloat]
+    level_degrees: Annotated[float, Field(ge=0, lt=90)]
+
+
 class GridAugment(Augment):
+    views: PositiveInt | None
+    sideways: Share
+    symmetric: Symmetric
     crop: Share
     turn: Share
     turn_degrees: PositiveFloat
@@ -157,7 +175,7 @@ class GridAugment(Augment):
 
     @property
     def moves_pixels(self) -> bool:
-        return bool(self.crop or self.turn or self.strong_turn or self.recompress)
+        return any([self.crop, self.turn, self.strong_turn, self.recompress, self.symmetric.share])
 
 
 class FinalDecoding(Section):
@@ -168,13 +186,19 @@ class FinalDecoding(Section):
 
 
 class _LineConfig(Config):
-    SCORING: ClassVar = {"decoding", "export"}
+    SCORING: ClassVar = {"ensemble", "decoding", "export"}
 
     init: str | None
     augment: Augment
     validation: Decoding
     decoding: FinalDecoding
     export: Literal["fp32", "int8"] | None
+
+    @model_validator(mode="after")
+    def _can_choose_threshold(self) -> Self:
+        if self.decoding.threshold is None and not self.split.validation:
+            raise ValueError("with split.validation=0, set decoding.threshold")
+        return self
 
     def idle_settings(self) -> Iterator[tuple[str, str]]:
         yield from super().idle_settings()
@@ -192,6 +216,7 @@ class SLNetConfig(_LineConfig):
     loss: SLNetLoss
     teacher: None = None
     extra_labels: None = None
+    ensemble: None = None
 
     @property
     def network(self) -> NetworkSpec:
@@ -211,6 +236,7 @@ class GridNetConfig(_LineConfig):
     model: Literal["gridnet"]
     teacher: str | None
     extra_labels: str | None
+    ensemble: list[str]
     head: GridHead
     loss: GridLoss
     augment: GridAugment
@@ -271,6 +297,8 @@ class EdgeNetConfig(Config):
     def idle_settings(self) -> Iterator[tuple[str, str]]:
         yield from super().idle_settings()
         yield "split.test", "model"  # its data sets bring their own
+        yield "split.fold", "model"
+        yield "backbone.pruned", "model"
         if self.weighting.method != "learnt":
             yield "weighting.semantic_gain", "weighting.method"
             yield "weighting.wordnet", "weighting.method"

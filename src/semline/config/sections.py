@@ -35,6 +35,14 @@ class Split(Section):
     validation: Share
     test: Share
     seed: NonNegativeInt
+    fold: NonNegativeInt | None = None
+    folds: Annotated[int, Field(ge=2)] = 5
+
+    @model_validator(mode="after")
+    def _fold_exists(self) -> Self:
+        if self.fold is not None and self.fold >= self.folds:
+            raise ValueError(f"fold counts from 0 to {self.folds - 1}")
+        return self
 
 
 class Backbone(Section, extra="allow"):
@@ -45,6 +53,7 @@ class Backbone(Section, extra="allow"):
     pretrained: bool
     layers: list[int] | None
     frozen: list[str]
+    pruned: list[tuple[PositiveInt, PositiveInt]] | None = None
 
     @model_validator(mode="after")
     def _takes_its_keys(self) -> Self:
@@ -56,7 +65,7 @@ class Backbone(Section, extra="allow"):
     def spec(self) -> BackboneSpec:
         options = self.model_extra if self.target else None
         name = self.target or self.name
-        return BackboneSpec(name, self.pretrained, self.layers, self.frozen, options)
+        return BackboneSpec(name, self.pretrained, self.layers, self.frozen, options, self.pruned)
 
 
 class Optim(Section):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from semline.base.errors import SemlineError
 from semline.datasets import cdl, hlw, labelme, nkl, sel, table
@@ -15,7 +15,7 @@ from semline.datasets.records import (
     read_records,
     without_repeats,
 )
-from semline.datasets.splits import carve
+from semline.datasets.splits import carve, hold_out_fold
 from semline.images.reading import read_picture
 
 Split = TypeVar("Split")
@@ -72,19 +72,29 @@ def read_splits(root: Path) -> dict[str, list[Record]]:
 
 
 def complete_splits(
-    root: Path, validation: float, test: float, seed: int
+    root: Path, validation: float, test: float, seed: int, fold: int | None = None, folds: int = 0
 ) -> dict[str, list[Record]]:
-    """train, val and test. Those that the data set lacks are carved from its training images."""
+    """train, val and test. Those that the data set lacks are carved from its training images.
+
+    With `fold`, the test split is that part of the training images, and the true one is unused.
+    """
     splits = read_splits(root)
     if ALL in splits:
         splits["train"] = splits.pop(ALL)
-    for name, share in (("test", test), ("val", validation)):
-        if name not in splits:
-            records = sorted(splits.get("train", []), key=lambda record: record.image)
-            splits["train"], splits[name] = carve(records, share, seed) if records else ([], [])
-    if not all(splits.get(name) for name in ("train", "val", "test")):
+
+    def set_aside(name: str, divide: Callable[[list[Record]], tuple[Any, Any]]) -> None:
+        records = sorted(splits.get("train", []), key=lambda record: record.image)
+        splits["train"], splits[name] = divide(records) if records else ([], [])
+
+    if "test" not in splits:
+        set_aside("test", partial(carve, share=test, seed=seed))
+    if fold is not None:
+        set_aside("test", partial(hold_out_fold, fold=fold, folds=folds, seed=seed))
+    if "val" not in splits and validation:
+        set_aside("val", partial(carve, share=validation, seed=seed))
+    if not splits.get("train") or not all(splits.values()):
         raise SemlineError(f"{root}: too few images for training, validation and test splits")
-    return splits
+    return {"val": [], **splits}
 
 
 def own_splits(root: Path) -> list[str]:

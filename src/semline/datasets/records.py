@@ -30,6 +30,11 @@ class Record:
     scores: Array | None = None
 
     @property
+    def weights(self) -> Array:
+        """1 for a person's line, or the score of a model's."""
+        return np.ones(len(self.lines)) if self.scores is None else self.scores
+
+    @property
     def unit_lines(self) -> Array:
         return scale(self.lines, 1 / self.width, 1 / self.height)
 

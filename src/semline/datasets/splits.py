@@ -1,17 +1,30 @@
 """Carve a seeded split out of a data set that lacks it."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
 
+from semline.base.arrays import Array
+
 Item = TypeVar("Item")
+
+
+def _divide(items: Sequence[Item], taken: Array) -> tuple[list[Item], list[Item]]:
+    is_taken = np.isin(np.arange(len(items)), taken)
+    return list(compress(items, ~is_taken)), list(compress(items, is_taken))
 
 
 def carve(items: Sequence[Item], share: float, seed: int) -> tuple[list[Item], list[Item]]:
     """What remains, and a random share of at least one item."""
     order = np.random.default_rng(seed).permutation(len(items))
-    taken = set(order[: max(1, round(share * len(items)))].tolist())
-    return [item for i, item in enumerate(items) if i not in taken], [
-        items[i] for i in sorted(taken)
-    ]
+    return _divide(items, order[: max(1, round(share * len(items)))])
+
+
+def hold_out_fold(
+    items: Sequence[Item], fold: int, folds: int, seed: int
+) -> tuple[list[Item], list[Item]]:
+    """What remains, and one of several random parts that hold each item once."""
+    order = np.random.default_rng(seed).permutation(len(items))
+    return _divide(items, np.array_split(order, folds)[fold])

@@ -9,10 +9,10 @@ import numpy as np
 from semline.base.arrays import Array
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
+from semline.detection.straight_edge import StraightEdge, find_straight_edge
 from semline.images.reading import Picture
 from semline.levelling.camera import Camera, Lens, fit_camera
 from semline.levelling.segments import Segments, find_segments
-from semline.levelling.straight_edge import StraightEdge, find_straight_edge
 from semline.levelling.texture import TILTS, Texture, measure_texture
 from semline.levelling.zenith import Zenith, find_zeniths
 

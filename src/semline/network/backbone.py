@@ -1,5 +1,6 @@
 """Any timm model, or a trunk of the user's own, as a source of feature maps."""
 
+from collections.abc import Callable
 from typing import Any
 
 import timm
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 
 from semline.base.errors import SemlineError
 from semline.network.plugins import build_part
+from semline.network.pruning import resize_blocks
 from semline.network.spec import BackboneSpec
 
 
@@ -38,6 +40,8 @@ def _timm_trunk(spec: BackboneSpec, image_size: int, load_pretrained: bool) -> A
         raise SemlineError(f"backbone.layers: {spec.name} has no {spec.layers}") from error
     except (OSError, RuntimeError) as error:
         raise SemlineError(f"backbone {spec.name}: cannot load it: {error}") from error
+    if spec.pruned:
+        resize_blocks(trunk, spec.pruned)
     for module in trunk.modules():
         if hasattr(module, "fused_attn"):  # on a CPU its backward pass is several times slower
             module.fused_attn = False
@@ -54,6 +58,7 @@ class Trunk(nn.Module):
 class Backbone(nn.Module):
     mean: Tensor
     std: Tensor
+    cache: Callable[[Tensor], list[Tensor]] | None = None  # stands in for a frozen trunk
 
     def __init__(self, spec: BackboneSpec, image_size: int, load_pretrained: bool) -> None:
         super().__init__()
@@ -86,4 +91,4 @@ class Backbone(nn.Module):
         return (images.permute(0, 3, 1, 2).float() - self.mean) / self.std
 
     def forward(self, normalised: Tensor) -> list[Tensor]:
-        return list(self.trunk(normalised))
+        return list((self.cache or self.trunk)(normalised))

@@ -11,7 +11,11 @@ from typing import Any
 
 import onnx
 import torch
-from onnx_ir.passes.common import ClearMetadataAndDocStringPass
+from onnx_ir.passes.common import (
+    ClearMetadataAndDocStringPass,
+    CommonSubexpressionEliminationPass,
+    DeduplicateHashedInitializersPass,
+)
 from onnxruntime.quantization import quantize_dynamic
 from onnxscript import opset20
 from torch import Tensor, nn
@@ -98,6 +102,9 @@ def trace(
         cause = str(error.__cause__ or error).splitlines()[0]
         raise SemlineError(f"the network cannot be written as ONNX: {cause}") from error
     assert program is not None
+    # An ensemble's members may have the same first blocks.
+    DeduplicateHashedInitializersPass()(program.model)
+    CommonSubexpressionEliminationPass()(program.model)
     ClearMetadataAndDocStringPass()(program.model)  # it holds the paths of our source files
     return program.model_proto
 
@@ -107,9 +114,9 @@ def to_onnx(network: Network, int8: bool) -> onnx.ModelProto:
     example = torch.zeros(1, side, side, 3, dtype=torch.uint8)
     with torch.no_grad():
         model = trace(_Proposer(network), example, list(network.eval().propose(example)))
-    places, leftovers = find_weights(model, network)
+    places, folded = find_weights(model, network)
     model = _quantised(model) if int8 else model
-    model.graph.initializer.extend(leftovers)
+    model.training_info.append(folded)
     onnx.helper.set_model_props(model, places)
     return model
 

@@ -25,20 +25,22 @@ def _identity(values: Array) -> int:
 
 def find_weights(
     model: onnx.ModelProto, network: Network
-) -> tuple[dict[str, str], list[onnx.TensorProto]]:
-    """Metadata that says where each weight is in the graph, and the tensors to add for those that
-    export folded away, such as batch normalisation's."""
+) -> tuple[dict[str, str], onnx.TrainingInfoProto]:
+    """Metadata that says where each weight is, and those that export folded away, such as batch
+    normalisation's. These go in the file's part for training, which runtimes pass over."""
     stored = {_identity(numpy_helper.to_array(t)): t.name for t in model.graph.initializer}
-    places, leftovers = {}, []
+    places, folded = {}, onnx.TrainingInfoProto()
+    folded.algorithm.name = "folded weights"
     for name, tensor in network.state_dict().items():
         values = tensor.numpy()
-        for transposed in (False, True) if values.size > _SMALL else ():
-            if found := stored.get(_identity(values.T if transposed else values)):
-                places[name] = (found, transposed)
-        if name not in places:
-            places[name] = (f"unused/{name}", False)
-            leftovers.append(numpy_helper.from_array(values, places[name][0]))
-    return {_KEY: json.dumps(places)}, leftovers
+        if values.size > _SMALL and (found := stored.get(_identity(values.T))):
+            places[name] = (found, True)
+            continue
+        if _identity(values) not in stored or values.size <= _SMALL:
+            stored[_identity(values)] = f"folded/{name}"
+            folded.algorithm.initializer.append(numpy_helper.from_array(values, f"folded/{name}"))
+        places[name] = (stored[_identity(values)], False)
+    return {_KEY: json.dumps(places)}, folded
 
 
 def load_exported_network(path: Path) -> tuple[Network, ModelHeader]:
@@ -46,9 +48,9 @@ def load_exported_network(path: Path) -> tuple[Network, ModelHeader]:
         model = onnx.load(path, load_external_data=False)
         metadata = {entry.key: entry.value for entry in model.metadata_props}
         header = ModelHeader.from_metadata(metadata, path)
-        stored = {
-            t.name: numpy_helper.to_array(t) for t in model.graph.initializer if not t.external_data
-        }
+        graphs = [model.graph, *(part.algorithm for part in model.training_info)]
+        tensors = [tensor for graph in graphs for tensor in graph.initializer]
+        stored = {t.name: numpy_helper.to_array(t) for t in tensors if not t.external_data}
         state = {}
         for name, (place, transposed) in json.loads(metadata[_KEY]).items():
             values = (

@@ -1,6 +1,6 @@
 """Plain descriptions of a network, as a model file's header has them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 OWN_POOLINGS = {
@@ -16,6 +16,10 @@ class BackboneSpec:
     layers: list[int] | None
     frozen: list[str]
     options: dict[str, Any] | None = None  # only a plug-in has them
+    pruned: list[tuple[int, int]] | None = None  # the heads and MLP units of each ViT block
+
+    def __post_init__(self) -> None:
+        self.pruned = self.pruned and [(heads, units) for heads, units in self.pruned]
 
 
 @dataclass
@@ -42,6 +46,8 @@ class HeadSpec:
     angles: int = 0  # grid, like the rest
     offsets: int = 0
     mirror_average: bool = False
+    symmetry: bool = False
+    dropout: float = 0
 
 
 @dataclass
@@ -50,6 +56,7 @@ class NetworkSpec:
     head: HeadSpec
     pooling: PoolingSpec | None = None  # slnet, like the rest
     regression: bool = False
+    others: list["NetworkSpec"] = field(default_factory=list)  # an ensemble's, after its first
 
     @property
     def plugins(self) -> list[str]:
@@ -57,10 +64,11 @@ class NetworkSpec:
         names = [self.backbone.name] if self.backbone.options is not None else []
         if self.pooling and self.pooling.kind not in OWN_POOLINGS:
             names.append(self.pooling.kind)
-        return names
+        return names + [name for other in self.others for name in other.plugins]
 
     def to_dict(self) -> dict[str, Any]:
         values = asdict(self)
+        values["others"] = [other.to_dict() for other in self.others]
         values["pooling"] = values["pooling"] or asdict(PoolingSpec("line", 0, 0))
         for part in ("backbone", "pooling"):  # format 1 has no options, and always a pooling
             if values[part]["options"] is None:
@@ -74,4 +82,5 @@ class NetworkSpec:
             HeadSpec(**values["head"]),
             PoolingSpec(**values["pooling"]),
             values["regression"],
+            [cls.from_dict(other) for other in values.get("others", ())],
         )

@@ -1,5 +1,6 @@
 """Build a network, and keep it in a safetensors file that holds all that inference needs."""
 
+from dataclasses import replace
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import TypeAlias
@@ -12,17 +13,23 @@ from torch import Tensor
 from semline.base.errors import SemlineError
 from semline.base.files import write_bytes
 from semline.model_files.header import Decoding, ModelHeader
+from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
 from semline.network.slnet import SLNet
 from semline.network.spec import NetworkSpec
 
-Network: TypeAlias = SLNet | GridNet
-_HEADS: dict[str, type[Network]] = {"slnet": SLNet, "grid": GridNet}
+Network: TypeAlias = SLNet | GridNet | Ensemble
+_HEADS: dict[str, type[SLNet | GridNet]] = {"slnet": SLNet, "grid": GridNet}
 _DAMAGE = (SafetensorError, UnpicklingError, OSError, EOFError, RuntimeError, LookupError)
 
 
 def build_network(spec: NetworkSpec, load_pretrained: bool) -> Network:
-    network = _HEADS[spec.head.kind](spec, load_pretrained)
+    network: Network
+    if spec.others:
+        members = (replace(spec, others=[]), *spec.others)
+        network = Ensemble([GridNet(member, load_pretrained) for member in members])
+    else:
+        network = _HEADS[spec.head.kind](spec, load_pretrained)
     network.to(memory_format=torch.channels_last)
     return network
 

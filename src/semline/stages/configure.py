@@ -12,7 +12,7 @@ from semline.config.schema import Config, LineConfig
 from semline.model_files.locating import locate_model
 from semline.stages.run import BOUNDARIES, Run
 
-_FOR_DVC = ("variants", "needs")
+_FOR_DVC = ("variants", "needs", "joins")
 _VARIED_IN_BOUNDARIES = ("weighting", "thresholds")
 
 
@@ -57,7 +57,8 @@ def _outside_files(config: Config) -> dict[str, Path]:
     files = {"ckpt_path": config.ckpt_path}
     if isinstance(config, LineConfig):
         files["extra_labels"] = config.extra_labels
-        for key, model in (("init", config.init), ("teacher", config.teacher)):
+        joined = {f"ensemble.{i}": model for i, model in enumerate(config.ensemble or ())}
+        for key, model in ({"init": config.init, "teacher": config.teacher} | joined).items():
             try:
                 files[key] = model and str(locate_model(model, trainable=True))
             except SemlineError:  # an earlier stage may yet make it
@@ -77,8 +78,8 @@ def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | N
     key, needs = ("needs", params.get("needs"))
     if "needs" not in params:
         key, needs = f"variants.{name}.needs", own.get("needs")
-    seen = [Path(needs).resolve()] if needs else []
-    if seen and seen[0].is_relative_to(Path("runs").resolve()):  # a chain of this file's variants
+    seen = [Path(path).resolve() for path in (needs, *own.get("joins", ())) if path]
+    if any(path.is_relative_to(Path("runs").resolve()) for path in seen):  # a chain of variants
         seen += [Run.of_variant(other).work.resolve() for other in params["variants"] if own]
     for setting, file in _outside_files(config).items():
         if not any(file.is_relative_to(folder) for folder in seen):

@@ -1,4 +1,4 @@
-"""Let one run label SIFT Flow's training photos, so that a smaller model can learn from it."""
+"""Let one run label photos, faint lines included, so that a smaller model can learn from it."""
 
 import os
 from dataclasses import replace
@@ -6,16 +6,18 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from semline.datasets.photo_sets import siftflow
-from semline.datasets.records import write_records
+from semline.datasets.photo_sets import PHOTO_SETS
+from semline.datasets.records import read_records, write_records
 from semline.detection.detector import Detector
 from semline.stages.run import Run, run_stage
 
-_FAINTEST = 0.12  # faint lines are kept, and count by their scores
+_FAINTEST = 0.03  # a line counts by its score
 
 
 def model_labels(run: Run) -> None:
-    photos = siftflow(Path("data/siftflow"))["train"]
+    photos = [run.data / record.image for record in read_records(run.split("train"))]
+    for name, splits_of in PHOTO_SETS.items():
+        photos += splits_of(Path("data", name))["train"]
     results = Detector(run.work, threshold=_FAINTEST).detect_many(photos)
     records = (
         replace(result.to_record(), image=Path(os.path.relpath(result.image, run.work)).as_posix())

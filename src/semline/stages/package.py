@@ -22,6 +22,7 @@ from semline.network.plugins import import_plugins
 from semline.network.weights import load_network, save_network
 from semline.stages.predict import open_detector
 from semline.stages.run import Run, run_stage
+from semline.tasks.lines.starting_point import with_ensemble
 
 _THRESHOLDS = np.arange(0.15, 0.61, 0.05).round(2).tolist()
 _JUDGED_BY = ("auc_f", "hiou", "ea_f")
@@ -48,9 +49,12 @@ def package(run: Run) -> None:
     config, graph = run.line_config, None
     import_plugins(config.network.plugins)
     network, header = load_network(run.weights)
+    network = with_ensemble(network, config)
+    header = replace(header, network=network.spec.to_dict())
+    save_network(run.model, network, header.decoding)
     if config.export:
         graph = to_onnx(network, int8=config.export == "int8")
-        save_onnx(run.exported, graph, header, run.weights)
+        save_onnx(run.exported, graph, header, run.model)
     elif config.network.plugins:  # the one form in which it runs without their code
         try:
             graph = to_onnx(network, int8=False)
@@ -62,7 +66,7 @@ def package(run: Run) -> None:
     wanted = config.decoding.model_dump()
     thresholds = _THRESHOLDS if wanted["threshold"] is None else [wanted["threshold"]]
     decodings = [Decoding(**wanted | {"threshold": threshold}) for threshold in thresholds]
-    detector = open_detector(config, run.exported if config.export else run.weights)
+    detector = open_detector(config, run.scored_model)
     table = _validate(run, detector, decodings)
     decoding = decodings[_best(table)]
 

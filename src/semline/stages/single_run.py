@@ -28,7 +28,7 @@ from semline.stages.package import package
 from semline.stages.predict import predict
 from semline.stages.prepare import prepare
 from semline.stages.run import Run
-from semline.tasks.lines.starting_point import input_files
+from semline.tasks.lines.starting_point import ensemble_files, input_files
 from semline.training.devices import (
     devices_per_node,
     find_launcher,
@@ -84,7 +84,7 @@ def _score(run: Run) -> dict[str, Any]:
         validation = metrics[run.config.data.name]["val"]
     else:
         saved = read_json(run.validation)
-        validation = saved["scores"][str(saved["threshold"])]
+        validation = saved["scores"].get(str(saved["threshold"]), {})
     monitor = run.config.monitor
     monitored = validation.get(monitor.removeprefix("val_"))
     if monitored is None:  # a loss, say
@@ -102,6 +102,7 @@ def run_config(config: Config, folder: Path, is_exact: bool = False) -> dict[str
         raise SemlineError("hardware.nodes: start `semline train` on them with torchrun or srun")
     if isinstance(config, LineConfig):
         input_files(config)  # a missing one stops the run before the data is fetched
+        ensemble_files(config)
     if config.data.folder:
         config.data.folder = str(Path(config.data.folder).resolve())
 

@@ -8,13 +8,17 @@ from pathlib import Path
 from semline.base.files import read_text
 from semline.config.schema import SLNetConfig
 from semline.datasets.records import Record, read_records
+from semline.network.gridnet import GridNet
 from semline.network.weights import save_network
 from semline.stages.run import Run, run_stage
 from semline.stages.training import train_run
+from semline.tasks.lines.feature_cache import FeatureCache
 from semline.tasks.lines.module import LineModule
 from semline.tasks.lines.samples import GridSamples, SLNetSamples, ValidationImages
 from semline.tasks.lines.starting_point import input_files, starting_network, teacher_network
 from semline.training.loaders import Loaders
+
+_FEATURES = Path("runs/.features")
 
 
 def _extra_records(labels: str | None) -> list[Record]:
@@ -39,7 +43,12 @@ def _build(run: Run) -> tuple[LineModule, Loaders]:
         teacher_side = teacher.spec.head.image_size if teacher else None
         samples = GridSamples(config, run.data, records, teacher_side)
     images = ValidationImages(run.data, validation, config.head.image_size)
-    module = LineModule(starting_network(config).train(), config, validation, teacher)
+    network = starting_network(config, [run.data / record.image for record in records]).train()
+    if isinstance(network, GridNet) and isinstance(samples, GridSamples):
+        trunk = network.backbone.trunk
+        if samples.config.augment.views and not any(p.requires_grad for p in trunk.parameters()):
+            network.backbone.cache = FeatureCache(trunk, _FEATURES)
+    module = LineModule(network, config, validation, teacher)
     return module, Loaders(config, samples, images, config.trainer.batch_size)
 
 

@@ -51,5 +51,6 @@ class Loaders(lightning.LightningDataModule):
     def train_dataloader(self) -> DataLoader[Any]:
         return self._loader(self.train, training=True)
 
-    def val_dataloader(self) -> DataLoader[Any]:
-        return self._loader(self.validation, training=False)
+    def val_dataloader(self) -> list[DataLoader[Any]]:
+        is_empty = not len(self.validation)  # type: ignore[arg-type]
+        return [] if is_empty else [self._loader(self.validation, training=False)]

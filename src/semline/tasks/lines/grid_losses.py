@@ -4,9 +4,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from semline.config.schema import GridLoss
-from semline.network.gridnet import GridNet
+from semline.network.grid_peaks import LEVEL, LINE, OFFSETS, Forward
 
-_LINE, _OFFSETS, _LEVEL = 0, slice(1, 3), 3  # of a cell's outputs
 _entropy = functional.binary_cross_entropy_with_logits
 
 
@@ -15,11 +14,11 @@ def _near_lines(errors: Tensor, heat: Tensor) -> Tensor:
 
 
 def _line_losses(outputs: Tensor, heat: Tensor, offsets: Tensor, beta: float) -> dict[str, Tensor]:
-    logits = outputs[..., _LINE]
+    logits = outputs[..., LINE]
     # Training labels do not say which line is primary. Sharing one vote among an image's lines
     # favours the kind of line that people mark when they mark only one.
     votes = heat / heat.sum(1, keepdim=True).clamp(min=1e-6)
-    errors = functional.smooth_l1_loss(outputs[..., _OFFSETS], offsets, beta=beta, reduction="none")
+    errors = functional.smooth_l1_loss(outputs[..., OFFSETS], offsets, beta=beta, reduction="none")
     return {
         "heat": _entropy(logits, heat, reduction="none").sum(1).mean(),
         "primary": functional.cross_entropy(logits, votes),
@@ -28,18 +27,18 @@ def _line_losses(outputs: Tensor, heat: Tensor, offsets: Tensor, beta: float) ->
 
 
 def grid_losses(
-    network: GridNet, batch: dict[str, Tensor], teacher: GridNet | None, config: GridLoss
+    network: Forward, batch: dict[str, Tensor], teacher: Forward | None, config: GridLoss
 ) -> dict[str, Tensor]:
     """A teacher sees the same view at its own size, and stands in for part of the labels."""
     outputs, roll_logits = network(batch["image"])
     losses = _line_losses(outputs, batch["heat"], batch["offsets"], config.offset_beta)
     if teacher is not None:
         targets = teacher(batch["teacher_image"])[0]
-        heat = targets[..., _LINE].sigmoid()
+        heat = targets[..., LINE].sigmoid()
         heat = heat * (heat.sum(1, keepdim=True) > config.teacher_floor)
-        distilled = _line_losses(outputs, heat, targets[..., _OFFSETS], config.offset_beta)
+        distilled = _line_losses(outputs, heat, targets[..., OFFSETS], config.offset_beta)
         losses = {name: losses[name].lerp(distilled[name], config.teacher_share) for name in losses}
-    level_errors = _entropy(outputs[..., _LEVEL], batch["level"], reduction="none")
+    level_errors = _entropy(outputs[..., LEVEL], batch["level"], reduction="none")
     losses["level"] = _near_lines(level_errors, batch["heat"])
     losses["roll"] = functional.cross_entropy(roll_logits, batch["roll"])
     return {name: getattr(config, name) * loss for name, loss in losses.items()}

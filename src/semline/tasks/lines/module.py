@@ -10,6 +10,7 @@ from semline.detection.decoding import decode
 from semline.geometry.lines import scale
 from semline.metrics.torch_metrics import LineScores
 from semline.model_files.header import ModelHeader
+from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
 from semline.network.slnet import SLNet
 from semline.network.weights import Network
@@ -27,7 +28,7 @@ class LineModule(ScoredModule):
         network: Network,
         config: LineConfig,
         validation: list[Record],
-        teacher: GridNet | None = None,
+        teacher: GridNet | Ensemble | None = None,
     ) -> None:
         super().__init__()
         self.network, self.config, self.validation = network, config, validation

@@ -1,5 +1,6 @@
 """Samples for the line detectors. A sample depends only on the seed, the epoch and the image."""
 
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +63,12 @@ class GridSamples(Dataset[dict[str, Array]]):
 
     def __getitem__(self, key: SampleKey) -> dict[str, Array]:
         index, rng = seeded_sample(self.config.seed, key)
-        view = self.augment(self.root, self.records[index], rng)
+        record = self.records[index]
+        if count := self.config.augment.views:  # the same ones for every seed and fold
+            turn = key[0] if isinstance(key, tuple) else int(rng.integers(count))
+            photo = zlib.crc32(Path(record.image).name.encode())
+            rng = np.random.default_rng([photo, turn % count])
+        view = self.augment(self.root, record, rng)
         images = {
             name: read_picture(view.pixels, side, square=True).pixels
             for name, side in self.sides.items()

@@ -15,6 +15,9 @@ from semline.geometry.crops import Crop, extent, largest_crop
 from semline.geometry.lines import angles, crosses_frame, mirror, to_frame, transform
 from semline.images.reading import read_picture
 from semline.images.warping import warp
+from semline.tasks.lines.symmetric import symmetric_scene
+
+_QUARTER_TURN = np.array([[0, 1, 0], [-1, 0, 1]])  # anticlockwise, as `np.rot90`
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,6 @@ class View:
     world_angles: Array  # [N] each line's angle in the photo as it was taken
     roll: float  # the angle, in the view's square, of what is level in the photo
     flipped: bool = False
-
-
-def _weights(record: Record) -> Array:
-    return np.ones(len(record.lines)) if record.scores is None else record.scores
 
 
 def _random_crop(record: Record, config: GridAugment, rng: np.random.Generator) -> Crop:
@@ -47,11 +46,13 @@ def _random_crop(record: Record, config: GridAugment, rng: np.random.Generator) 
 def _cropped(
     path: Path, record: Record, side: int, config: GridAugment, rng: np.random.Generator
 ) -> View:
-    crop = _random_crop(record, config, rng)
     # Warping above the final size and then shrinking hides the blur that would betray a turn.
     large = side * 3 // 2
-    to_unit = np.diag([1 / record.width, 1 / record.height, 1]) @ crop.to_picture()
     source = read_picture(path, large, square=True).pixels
+    if rng.random() < config.symmetric.share:
+        source, record = symmetric_scene(source, record, config.symmetric, rng)
+    crop = _random_crop(record, config, rng)
+    to_unit = np.diag([1 / record.width, 1 / record.height, 1]) @ crop.to_picture()
     warped = warp(source, np.diag([large, large, 1]) @ to_unit, large, large)
     if config.recompress and rng.random() < config.recompress:
         warped = image_compression(warped, int(rng.integers(*config.jpeg_quality)), ".jpg")
@@ -60,7 +61,7 @@ def _cropped(
     kept = np.linalg.norm(lines[:, 2:] - lines[:, :2], axis=1) > config.shortest_chord
     roll = float(angles(transform(np.array([0.0, 0, 1, 0]), to_view)))
     pixels = read_picture(warped, side, square=True).pixels
-    return View(pixels, lines[kept], _weights(record)[kept], angles(record.lines)[kept], roll)
+    return View(pixels, lines[kept], record.weights[kept], angles(record.lines)[kept], roll)
 
 
 def _blank(side: int, rng: np.random.Generator) -> View:
@@ -94,10 +95,14 @@ class Augmenter:
             view = View(
                 pixels,
                 record.unit_lines[visible],
-                _weights(record)[visible],
+                record.weights[visible],
                 angles(record.lines)[visible],
                 0,
             )
+        if isinstance(config, GridAugment) and rng.random() < config.sideways:
+            # The flip makes it clockwise. The roll stays, as it counts from the nearest axis.
+            turned = transform(view.lines, _QUARTER_TURN)
+            view = replace(view, pixels=np.rot90(view.pixels).copy(), lines=turned)
         if rng.random() < config.flip:
             pixels = self.flip(image=view.pixels)["image"]
             view = View(

@@ -11,7 +11,6 @@ from semline.geometry.lines import angles, transform
 from semline.images.warping import warp
 
 _PIECES = 48  # along the line
-_REACH = 0.04  # across the line, as a share of its length
 _TURNS = np.linspace(-3, 3, 61)  # degrees
 _NEAR = np.arange(-2, 3)  # rows in which a piece's own edge is looked for
 _FAINT = 0.15  # of the strongest step
@@ -54,10 +53,13 @@ def _peak_rows(steps: Array, path: Array) -> Array:
     return rows + ((below - above) / (2 * curvature)).clip(-1, 1)
 
 
-def find_straight_edge(pixels: Array, line: Array) -> StraightEdge:
-    """The best straight edge near a line, which is given in the picture's pixels."""
+def find_straight_edge(pixels: Array, line: Array, reach: float = 0.04) -> StraightEdge:
+    """The best straight edge near a line, which is given in the picture's pixels.
+
+    reach: how far to look on either side, as a share of the line's length.
+    """
     length = max(1.0, float(np.linalg.norm(line[2:] - line[:2])))
-    rows = 2 * max(4, round(_REACH * length)) + 1
+    rows = 2 * max(4, round(reach * length)) + 1
     x, y = (line[:2] + line[2:]) / 2
     to_picture = Crop(x, y, length, rows, float(angles(line))).to_picture()
     strip = warp(pixels, to_picture, 8 * _PIECES, rows).astype(np.float32)

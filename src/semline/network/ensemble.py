@@ -1,0 +1,43 @@
+"""Several GridNets as one. Export computes once what their backbones have in common."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from semline.network.grid_peaks import LEVEL, LINE, OFFSETS, propose_peaks
+from semline.network.gridnet import GridNet
+
+_FAINTEST = 1e-6
+
+
+def _resized(images: Tensor, side: int) -> Tensor:
+    if images.shape[1] == side:
+        return images
+    planes = images.permute(0, 3, 1, 2).float()
+    return functional.interpolate(planes, side, mode="bilinear", antialias=True).permute(0, 2, 3, 1)
+
+
+class Ensemble(nn.Module):
+    """The members share a grid. The first sets the image's size and `mirror_average`."""
+
+    def __init__(self, members: list[GridNet]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+        self.spec = replace(members[0].spec, others=[member.spec for member in members[1:]])
+
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """As `GridNet.forward`, with the members' chances averaged."""
+        sides = [spec.head.image_size for spec in (self.spec, *self.spec.others)]
+        pairs = zip(self.members, sides, strict=True)
+        each_outputs, each_roll = zip(*(net(_resized(images, s)) for net, s in pairs), strict=True)
+        outputs = torch.stack(each_outputs)
+        heat = outputs[..., LINE, None].sigmoid().clamp(_FAINTEST, 1 - _FAINTEST)
+        # A member that sees no line in a cell has no say in where that line is.
+        means = (outputs * heat).sum(0) / heat.sum(0)
+        merged = [heat.mean(0).logit(), means[..., OFFSETS], means[..., LEVEL, None]]
+        return torch.cat(merged, -1), torch.stack(each_roll).softmax(-1).mean(0).log()
+
+    def propose(self, images: Tensor) -> dict[str, Tensor]:
+        return propose_peaks(self, images, self.spec.head)

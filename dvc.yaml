@@ -132,6 +132,8 @@ stages:
         - src/semline/detection/__init__.py
         - src/semline/detection/decoding.py
         - src/semline/detection/edges.py
+        - src/semline/detection/snapping.py
+        - src/semline/detection/straight_edge.py
         - src/semline/geometry
         - src/semline/images/__init__.py
         - src/semline/images/reading.py
@@ -181,6 +183,7 @@ stages:
         - src/semline/metrics/horizon.py
         - src/semline/metrics/lines.py
         - src/semline/metrics/pairing.py
+        - src/semline/metrics/reliability.py
         - src/semline/model_files
         - src/semline/network
         - src/semline/stages/__init__.py

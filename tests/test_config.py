@@ -68,6 +68,7 @@ def test_backbones_give_the_maps_of_stride_8_and_16(backbone, channels):
         "trainer.max_epochs=0",
         "trainer.precision=64",
         "hydra.run.dir=here",
+        "model=gridnet split.validation=0",
         # These would be accepted and ignored.
         "experiment=finetune pooling=rect",
         "experiment=finetune +regression=false",
@@ -75,6 +76,8 @@ def test_backbones_give_the_maps_of_stride_8_and_16(backbone, channels):
         "model=edgenet +decoding.threshold=0.2",
         "model=edgenet split.test=0.2",
         "+teacher=default",
+        "split.folds=3",
+        "model=edgenet split.fold=0",
         "+head.angles=20",
         "+augment.turn=0.5",
         "optim.decay_every=1",
@@ -110,12 +113,12 @@ def test_the_command_is_a_hydra_application(capsys):
     assert not Path("runs").exists()
 
 
-@pytest.mark.parametrize("name", ["accurate", "undistilled", "default"])
+@pytest.mark.parametrize("name", ["accurate", "teacher", "default"])
 def test_semline_train_has_the_whole_recipe_of_a_shipped_model(name):
     variant = variant_config(read_yaml(ROOT / "pipelines/models/params.yaml"), name)
     alone = compose_config([f"experiment={name}"])
     assert alone.model_dump(exclude=alone.LABELS) == variant.model_dump(exclude=alone.LABELS)
-    assert alone.decoding.threshold is None and (alone.teacher is not None) == (name == "default")
+    assert bool(alone.ensemble) == (name != "default")
 
 
 def test_a_variants_keys_win_over_the_shared_ones():

@@ -17,6 +17,7 @@ from semline.geometry.grid import to_grid
 from semline.geometry.lines import as_lines, mirror, runs_backwards
 from semline.geometry.overlap import miou
 from semline.model_files.header import ModelHeader
+from semline.network.grid_peaks import _lines_at
 from semline.network.onnx_weights import load_exported_network
 from semline.network.pooling import pool_boxes, pool_lines
 from semline.network.weights import build_network, save_network
@@ -139,7 +140,7 @@ def test_an_eight_bit_export_can_be_trained_again_and_stands_only_for_its_own_we
 def test_gridnet_decodes_the_grid_that_its_targets_use(tmp_path):
     network = untrained(TINY_GRID, tmp_path / "model.safetensors")
     lines = np.random.default_rng(0).uniform(0, 1, (20, 4))
-    decoded = network._lines_at(torch.tensor(to_grid(lines, 40, 32))).numpy()
+    decoded = _lines_at(torch.tensor(to_grid(lines, 40, 32)), network.spec.head).numpy()
     assert np.diag(miou(decoded, lines)) == pytest.approx(1)
 
 
@@ -162,7 +163,7 @@ def test_a_damaged_model_is_named(name, tmp_path):
 
 def test_a_model_from_a_newer_release_says_so(tmp_path):
     with pytest.raises(SemlineError, match="newer release"):
-        ModelHeader.from_metadata({"semline": '{"format": 2}'}, tmp_path)
+        ModelHeader.from_metadata({"semline": '{"format": 3}'}, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +173,7 @@ def test_a_model_from_a_newer_release_says_so(tmp_path):
         ("head", "image_size", -4),
         ("head", "kind", "other"),
         ("head", "width", None),
+        ("backbone", "pruned", [[1, 1]]),
         ("pooling", "points", "many"),
         ("backbone", "layers", [40]),
         ("backbone", "name", "hf-hub:somebody/model"),

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -64,6 +66,23 @@ def test_kept_objects_are_painted_and_encoded():
     red = KeptObject(np.array([0.2, 0.2, 0.6, 0.6]), to_jpeg(Image.new("RGB", (8, 8), "red")))
     simplified = replace(simplify_along(NOISE, as_lines([]), np.ones(0)), objects=[red])
     assert simplified.to_image().getpixel((48, 32))[0] > 240 and survives_encoding(simplified)
+
+
+def test_the_real_detector_keeps_a_cow(shared, monkeypatch):
+    pytest.importorskip("transformers", reason='needs pip install ".[objects]"')
+    monkeypatch.delenv("HF_HUB_OFFLINE")
+    photo = next((shared / "data/msrc/images").glob("5_*"))
+    command = [sys.executable, "-m", "semline", "simplify", photo, "--out", ".", "--keep-objects"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if "cannot load it" in done.stderr:
+        pytest.skip("the model hub cannot be reached")
+    assert done.returncode == 0
+    simplified, true = Simplified.load(f"{photo.stem}.sls"), Image.open(photo)
+    errors = [
+        np.abs(np.array(each.to_image().convert("RGB").resize(true.size), int) - true).mean()
+        for each in (simplified, replace(simplified, objects=[]))
+    ]
+    assert simplified.objects and errors[0] < 0.8 * errors[1]
 
 
 def test_a_version_1_file_still_opens():

@@ -1,10 +1,15 @@
 """Files that earlier releases wrote. They are never regenerated."""
 
-from conftest import ROOT
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, seascape
 from streets import street
 
 import semline
-from semline.model_files.header import ModelHeader
+from semline.model_files.header import Decoding, ModelHeader
+from semline.network.onnx_weights import load_exported_network
 from semline.network.spec import NetworkSpec
 from semline.network.weights import build_network
 
@@ -14,8 +19,20 @@ STORED = ROOT / "tests/stored"
 def test_a_line_models_header_of_format_1():
     header = ModelHeader.from_metadata({"semline": (STORED / "header-1.json").read_text()}, STORED)
     spec = NetworkSpec.from_dict(header.network)
-    assert spec.to_dict() == header.network and header.decoding.threshold == 0.425
+    assert header.decoding == Decoding(0.425, 0, 0.85, "edges", snap=False, calibration=None)
     assert build_network(spec, load_pretrained=False).fc1.weight.shape == (512, 25600)
+
+
+@pytest.mark.parametrize("commit", ["9ef2d33", "390f391"])
+def test_an_exported_model_of_format_1_detects_and_can_be_trained_again(commit):
+    shown = subprocess.run(
+        ["git", "show", f"{commit}:src/semline/models/default.onnx"], cwd=ROOT, capture_output=True
+    )
+    if shown.returncode:
+        pytest.skip("this copy has no git history")
+    Path("old.onnx").write_bytes(shown.stdout)
+    assert semline.Detector("old.onnx").detect(seascape(5)).primary.angle == pytest.approx(5, abs=2)
+    assert load_exported_network(Path("old.onnx"))[0].symmetry is None
 
 
 def test_a_boundary_model_of_format_1():

@@ -202,9 +202,10 @@ def test_a_teacher_stands_in_for_labels_that_mark_nothing(scenes, relabelled):
     assert best_score("teacher=default", "loss.teacher_share=1") > 0.3 > 3 * best_score()
 
 
-def test_the_default_recipe_stops_at_once_without_its_teacher():
-    with pytest.raises(SemlineError, match=r"init: there is no runs/undistilled.*make models"):
-        semline.train("experiment=default")
+def test_a_recipe_stops_at_once_without_the_models_that_it_names():
+    for experiment, key in (("default", "init"), ("teacher", "ensemble")):
+        with pytest.raises(SemlineError, match=f"{key}: there is no runs/released.*make models"):
+            semline.train(f"experiment={experiment}")
 
 
 @pytest.mark.parametrize("model", ["slnet", "gridnet", "edgenet"])
@@ -226,9 +227,8 @@ def test_lines_follow_their_pixels_through_crops_turns_and_flips(tmp_path):
     y, x = np.indices((200, 300)) + 0.5
     Image.fromarray((128 + 6 * (y - 80 - x / 6)).clip(0, 255).astype(np.uint8)).save("ramp.png")
     record = Record("ramp.png", 300, 200, as_lines([0, 80, 300, 130]))
-    config = compose_config(
-        ["model=gridnet", "augment.colour=0", "augment.blank=0", "augment.strong_turn=0.4"]
-    )
+    turns = ["augment.strong_turn=0.4", "augment.sideways=0.5", "augment.symmetric.share=0"]
+    config = compose_config(["model=gridnet", "augment.colour=0", "augment.blank=0", *turns])
     for seed in range(20):
         view = Augmenter(config.augment, 200)(tmp_path, record, np.random.default_rng(seed))
         columns, rows = points_along(view.lines[0] * 200, 50).astype(int).T

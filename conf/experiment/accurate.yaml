@@ -22,4 +22,5 @@ trainer:
   max_epochs: 7
 decoding:
   threshold: 0.3
+  snap: true
 export: int8

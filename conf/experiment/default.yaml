@@ -17,5 +17,8 @@ optim:
   lr: 0.0015
   backbone_lr_factor: 0.07
 trainer:
-  max_epochs: 16
+  max_epochs: 18
+decoding:
+  primary_threshold: 0.15
+  calibration: fit
 export: int8

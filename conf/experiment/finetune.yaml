@@ -2,12 +2,15 @@
 # Adapt the shipped default model to your own labels. It needs no download.
 defaults:
   - override /model: gridnet
+  - override /backbone: dinov2_pruned
 
 init: default
 head:
   image_size: 140
-augment:
-  recompress: 0.6
+augment: # your labels say which lines count
+  sideways: 0
+  symmetric:
+    share: 0
 optim:
   lr: 0.001
 trainer:

@@ -77,5 +77,7 @@ validation: &decoding # the decoding while it trains, and of its checkpoints
 decoding: # of the finished model; a change retrains nothing
   <<: *decoding
   threshold: null # the one that does best on validation images
+  snap: false # move lines onto the straight edges under them
+  calibration: null # turns scores into chances: `fit` on validation images, or [slope, intercept]
 
 export: null # fp32 or int8 also writes model.onnx, and scores that

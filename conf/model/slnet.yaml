@@ -53,6 +53,8 @@ decoding: &decoding # of the finished model; a change retrains nothing
   primary_threshold: 0.0 # the best line is kept from this score on, even below the threshold
   overlap: 0.85 # the mIoU above which two lines are duplicates
   rank_by: edges # which duplicate stays: the one with the higher edge density, or score
+  snap: false # move lines onto the straight edges under them
+  calibration: null # turns scores into chances: `fit` on validation images, or [slope, intercept]
 
 validation: *decoding # the decoding while it trains, and of its checkpoints
 export: null # fp32 or int8 also writes model.onnx, and scores that

@@ -10,6 +10,9 @@ stages:
       - src/semline/models/default.onnx
       - src/semline/__init__.py
       - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/settings.py
+      - src/semline/config
       - src/semline/datasets
       - src/semline/detection
       - src/semline/geometry
@@ -28,6 +31,7 @@ stages:
       - src/semline/network
       - src/semline/stages/__init__.py
       - src/semline/stages/fit_gravity.py
+      - src/semline/stages/run.py
       - src/semline/stages/tilted_photos.py
       - src/stage.py
     outs:
@@ -48,6 +52,9 @@ stages:
         - src/semline/models/gravity.json
         - src/semline/__init__.py
         - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
         - src/semline/datasets
         - src/semline/detection
         - src/semline/geometry
@@ -68,6 +75,7 @@ stages:
         - src/semline/model_files
         - src/semline/network
         - src/semline/stages/__init__.py
+        - src/semline/stages/run.py
         - src/semline/stages/score_levelling.py
         - src/semline/stages/tilted_photos.py
         - src/stage.py
@@ -85,6 +93,9 @@ stages:
         - ${item}
         - src/semline/__init__.py
         - src/semline/base
+        - src/semline/boundaries/__init__.py
+        - src/semline/boundaries/settings.py
+        - src/semline/config
         - src/semline/datasets
         - src/semline/detection
         - src/semline/geometry
@@ -94,6 +105,7 @@ stages:
         - src/semline/model_files
         - src/semline/network
         - src/semline/stages/__init__.py
+        - src/semline/stages/run.py
         - src/semline/stages/score_primary.py
         - src/semline/stages/tilted_photos.py
         - src/stage.py
@@ -110,6 +122,9 @@ stages:
       - src/semline/__init__.py
       - src/semline/applications
       - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/settings.py
+      - src/semline/config
       - src/semline/datasets
       - src/semline/detection
       - src/semline/geometry
@@ -117,6 +132,7 @@ stages:
       - src/semline/model_files
       - src/semline/network
       - src/semline/stages/__init__.py
+      - src/semline/stages/run.py
       - src/semline/stages/score_simplify.py
       - src/semline/stages/tilted_photos.py
       - src/stage.py

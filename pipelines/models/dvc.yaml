@@ -118,6 +118,8 @@ stages:
         - src/semline/detection/__init__.py
         - src/semline/detection/decoding.py
         - src/semline/detection/edges.py
+        - src/semline/detection/snapping.py
+        - src/semline/detection/straight_edge.py
         - src/semline/geometry
         - src/semline/images/__init__.py
         - src/semline/images/reading.py
@@ -169,6 +171,7 @@ stages:
         - src/semline/metrics/horizon.py
         - src/semline/metrics/lines.py
         - src/semline/metrics/pairing.py
+        - src/semline/metrics/reliability.py
         - src/semline/model_files
         - src/semline/network
         - src/semline/stages/__init__.py
@@ -288,6 +291,41 @@ stages:
       - src/stage.py
     outs:
       - runs/teacher/model_labels.jsonl: { persist: true }
+
+  model_card:
+    wdir: ../..
+    cmd: python src/stage.py model_card
+    deps:
+      - runs/accurate/model.onnx
+      - runs/accurate/splits
+      - runs/default/model.onnx
+      - runs/default/splits
+      - src/semline/__init__.py
+      - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/settings.py
+      - src/semline/config
+      - src/semline/datasets
+      - src/semline/detection
+      - src/semline/geometry
+      - src/semline/images
+      - src/semline/metrics/__init__.py
+      - src/semline/metrics/evaluation.py
+      - src/semline/metrics/horizon.py
+      - src/semline/metrics/lines.py
+      - src/semline/metrics/pairing.py
+      - src/semline/metrics/reliability.py
+      - src/semline/model_files
+      - src/semline/network
+      - src/semline/reports/__init__.py
+      - src/semline/reports/figures.py
+      - src/semline/stages/__init__.py
+      - src/semline/stages/model_card.py
+      - src/semline/stages/run.py
+      - src/stage.py
+    outs:
+      - docs/images/reliability.png: { cache: false, persist: true }
+      - results/models/card.json: { cache: false, persist: true }
 
   colour_words:
     wdir: ../..

@@ -7,6 +7,9 @@ stages:
       - data/bsds500
       - src/semline/__init__.py
       - src/semline/base
+      - src/semline/boundaries/__init__.py
+      - src/semline/boundaries/settings.py
+      - src/semline/config
       - src/semline/datasets
       - src/semline/geometry/__init__.py
       - src/semline/geometry/candidates.py
@@ -56,6 +59,7 @@ stages:
       - src/semline/boundaries/settings.py
       - src/semline/boundaries/weights.py
       - src/semline/boundaries/wordnet.py
+      - src/semline/config
       - src/semline/datasets
       - src/semline/geometry/__init__.py
       - src/semline/geometry/candidates.py
@@ -67,9 +71,12 @@ stages:
       - src/semline/network
       - src/semline/regions
       - src/semline/stages/__init__.py
+      - src/semline/stages/boundaries/__init__.py
+      - src/semline/stages/boundaries/wordnet.py
       - src/semline/stages/regions/__init__.py
       - src/semline/stages/regions/paths.py
       - src/semline/stages/regions/vocabulary.py
+      - src/semline/stages/run.py
       - src/stage.py
     params:
       - pipelines/regions/params.yaml: [tower, split, naming, offsets, corrections, examples]
@@ -98,12 +105,15 @@ stages:
       - src/semline/boundaries/settings.py
       - src/semline/boundaries/weights.py
       - src/semline/boundaries/wordnet.py
+      - src/semline/config
       - src/semline/datasets
       - src/semline/geometry/__init__.py
       - src/semline/geometry/lines.py
       - src/semline/images
       - src/semline/model_files
       - src/semline/naming
+      - src/semline/network/__init__.py
+      - src/semline/network/spec.py
       - src/semline/stages/__init__.py
       - src/semline/stages/regions/__init__.py
       - src/semline/stages/regions/label.py
@@ -140,6 +150,7 @@ stages:
       - src/semline/boundaries/settings.py
       - src/semline/boundaries/weights.py
       - src/semline/boundaries/wordnet.py
+      - src/semline/config
       - src/semline/datasets
       - src/semline/geometry/__init__.py
       - src/semline/geometry/lines.py
@@ -151,6 +162,8 @@ stages:
       - src/semline/metrics/thinning.py
       - src/semline/model_files
       - src/semline/naming
+      - src/semline/network/__init__.py
+      - src/semline/network/spec.py
       - src/semline/stages/__init__.py
       - src/semline/stages/regions/__init__.py
       - src/semline/stages/regions/claim.py

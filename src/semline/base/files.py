@@ -1,5 +1,6 @@
 """Writes that either finish or leave the old file in place, and text as people save it."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -46,6 +47,11 @@ def copy_attributes(source: str | Path, target: Path) -> None:
         shutil.copystat(source, target)
     if hasattr(os, "chflags"):  # a photo that the camera locked could not be moved into place
         os.chflags(target, 0)
+
+
+def digest(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_text(path: Path) -> str:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from semline.applications.simplified import Simplified
 
 
-def _detector(options: Namespace) -> Detector:
-    return Detector(options.model, threshold=options.threshold, threads=options.threads)
+def _detector(options: Namespace, snap: bool | None = None) -> Detector:
+    return Detector(options.model, threshold=options.threshold, snap=snap, threads=options.threads)
 
 
 def _draw(result: Result, stem: str) -> None:
@@ -26,7 +26,7 @@ def _draw(result: Result, stem: str) -> None:
 
 
 def detect(options: Namespace) -> int:
-    detector = _detector(options)
+    detector = _detector(options, options.snap)
     if options.edges == "boundaries":
         from semline.boundaries.detector import BoundaryDetector
 

@@ -183,6 +183,8 @@ class FinalDecoding(Section):
     primary_threshold: Share
     overlap: Share
     rank_by: Literal["score", "edges"]
+    snap: bool = False
+    calibration: Literal["fit"] | tuple[PositiveFloat, float] | None = None
 
 
 class _LineConfig(Config):
@@ -196,8 +198,9 @@ class _LineConfig(Config):
 
     @model_validator(mode="after")
     def _can_choose_threshold(self) -> Self:
-        if self.decoding.threshold is None and not self.split.validation:
-            raise ValueError("with split.validation=0, set decoding.threshold")
+        is_open = self.decoding.threshold is None or self.decoding.calibration == "fit"
+        if is_open and not self.split.validation:
+            raise ValueError("split.validation=0 needs a fixed decoding.threshold and calibration")
         return self
 
     def idle_settings(self) -> Iterator[tuple[str, str]]:
@@ -286,6 +289,15 @@ class EdgeNetConfig(Config):
             if isinstance(value, int | float) and value <= 0:
                 raise ValueError(f"{key} is not a positive number")
         return settings
+
+    @field_validator("split")
+    @classmethod
+    def _has_validation(cls, split: sections.Split) -> sections.Split:
+        if not split.validation:
+            raise ValueError(
+                "boundaries are calibrated on validation images, so there must be some"
+            )
+        return split
 
     @field_validator("weighting")
     @classmethod

@@ -9,29 +9,50 @@ from semline.geometry.lines import order_ends, to_frame
 from semline.geometry.overlap import suppress
 from semline.model_files.header import Decoding
 
+_SCORE_RANGE = (1e-6, 0.99)  # a network's 1 is no certainty
+
+
+def score_logits(scores: Array) -> Array:
+    clipped = scores.astype(np.float64).clip(*_SCORE_RANGE)
+    return np.log(clipped / (1 - clipped))
+
+
+def calibrate(scores: Array, decoding: Decoding) -> Array:
+    """A network's scores as the chances that a person would mark its lines."""
+    if decoding.calibration is None:
+        return scores
+    slope, intercept = decoding.calibration
+    return (1 + np.tanh((slope * score_logits(scores) + intercept) / 2)) / 2
+
 
 def decode(
     proposals: dict[str, Array],
     pixels: Array,
     decoding: Decoding,
     edge_map: Callable[[Array], Array] | None = None,
+    photo: Array | None = None,
 ) -> tuple[Array, Array]:
     """The chosen lines in the unit square, and their indices among the proposals.
 
     The best proposal is the primary line. It comes first and is never suppressed.
+    `pixels` is the network's square, and `photo` a larger copy in its own shape, for snapping.
     """
-    scores = proposals["scores"]
-    order = np.argsort(-scores, kind="stable")
+    scores = calibrate(proposals["scores"], decoding)
+    order = np.argsort(-proposals["scores"], kind="stable")
     passes = scores[order] > decoding.threshold
     passes[0] |= scores[order[0]] >= decoding.primary_threshold
     chosen = order[passes]
     lines = to_frame(proposals["lines"][chosen].astype(np.float64))
     inside = ~np.isnan(lines[:, 0])
     chosen, lines = chosen[inside], lines[inside]
+    if decoding.snap:
+        from semline.detection.snapping import snap_to_edges  # OpenCV is slow to import
+
+        lines = snap_to_edges(pixels if photo is None else photo, lines)
 
     ranking = np.arange(len(chosen))
     if decoding.rank_by == "edges" and len(chosen) > 2:
-        from semline.detection.edges import canny_edges, edge_density  # OpenCV is slow to import
+        from semline.detection.edges import canny_edges, edge_density
 
         density = edge_density(lines[1:], (edge_map or canny_edges)(pixels))
         ranking[1:] = 1 + np.argsort(-density, kind="stable")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,16 +12,19 @@ import numpy as np
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError, needs_extra
 from semline.base.parallel import ordered_map, thread_count
-from semline.detection.decoding import decode
+from semline.detection.decoding import calibrate, decode
 from semline.detection.onnx_model import OnnxModel
 from semline.detection.results import Line, Result
 from semline.geometry.lines import scale
 from semline.images.listing import list_photos
 from semline.images.reading import Source, read_picture, snapshot
+from semline.model_files.header import Decoding
 from semline.model_files.locating import TORCH_SUFFIXES, locate_model
 
 if TYPE_CHECKING:
     from semline.detection.torch_model import TorchModel
+
+_SNAPPING_SIDE = 560  # pixels; a tenth of a degree is a pixel from end to end
 
 
 def _is_one(array: Array) -> bool:
@@ -34,6 +38,7 @@ class Detector:
 
     model: "default", "accurate", a trained run's folder, or a model file.
     threshold: keep only lines that score above this, in place of the model's own choice.
+    snap: whether to move lines onto the straight edges under them, in place of the model's choice.
     threads: how many cores to use.
     edge_map: for SLNet, a function from RGB pixels to the edge map of its suppression.
     precision: for torch models, "auto", "bf16" or "fp32".
@@ -44,6 +49,7 @@ class Detector:
         model: str | os.PathLike[str] = "default",
         *,
         threshold: float | None = None,
+        snap: bool | None = None,
         threads: int | None = None,
         edge_map: Callable[[Array], Array] | None = None,
         precision: str = "auto",
@@ -64,6 +70,8 @@ class Detector:
         self.decoding = self.model.header.decoding
         if threshold is not None:
             self.decoding = replace(self.decoding, threshold=threshold, primary_threshold=threshold)
+        if snap is not None:
+            self.decoding = replace(self.decoding, snap=snap)
 
     def __getstate__(self) -> dict[str, Any]:
         """A torch model that is ready to run cannot be pickled, so a copy opens the file again."""
@@ -84,17 +92,28 @@ class Detector:
 
     def detect(self, image: Source) -> Result:
         """The lines of a path, a PIL image or an RGB array. Raises SemlineError on a bad one."""
-        picture = read_picture(image, self.image_size, square=True)
+        return self.decode_each(image, [self.decoding])[0]
+
+    def decode_each(self, image: Source, decodings: list[Decoding]) -> list[Result]:
+        """A result for each decoding, from one pass of the network."""
+        snaps = any(decoding.snap for decoding in decodings)
+        photo = read_picture(image, _SNAPPING_SIDE) if snaps else None
+        picture = read_picture(photo or image, self.image_size, square=True)
         proposals = self.model.propose(picture.pixels)
-        unit_lines, chosen = decode(proposals, picture.pixels, self.decoding, self.edge_map)
-        ends = scale(unit_lines, picture.width, picture.height).tolist()
-        scores = proposals["scores"][chosen].tolist()
-        levels = proposals["level"][chosen].tolist() if "level" in proposals else [None] * len(ends)
-        lines = [
-            Line(x1, y1, x2, y2, score, level)
-            for (x1, y1, x2, y2), score, level in zip(ends, scores, levels, strict=True)
-        ]
-        return Result(image, picture.width, picture.height, lines, proposals.get("roll"))
+        results, size = [], (picture.width, picture.height)
+        for decoding in decodings:
+            unit_lines, chosen = decode(
+                proposals, picture.pixels, decoding, self.edge_map, photo.pixels if photo else None
+            )
+            ends = scale(unit_lines, *size).tolist()
+            scores = calibrate(proposals["scores"][chosen], decoding).tolist()
+            levels = proposals["level"][chosen].tolist() if "level" in proposals else repeat(None)
+            lines = [
+                Line(x1, y1, x2, y2, score, level)
+                for (x1, y1, x2, y2), score, level in zip(ends, scores, levels, strict=False)
+            ]
+            results.append(Result(image, *size, lines, proposals.get("roll")))
+        return results
 
     def detect_many(self, images: Iterable[Source] | Source) -> Iterator[Result]:
         """Results for images, for one image or for the photos in one folder: lazily, in order."""

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from semline.base.arrays import Array
 
+QUARTER_TURN = np.array([[0, 1, 0], [-1, 0, 1], [0, 0, 1]])  # of the unit square, as `np.rot90`
+
 
 def as_lines(values: ArrayLike) -> Array:
     return np.asarray(values, dtype=np.float64).reshape(-1, 4)

@@ -1,6 +1,7 @@
 """What a model file says about itself, in safetensors, checkpoints and ONNX alike."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from semline.base.errors import SemlineError
 from semline.model_files.locating import check_format
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # what it adds to 1 has defaults
 _KEY = "semline"
 _LARGEST_SIDE = 4096
 
@@ -22,6 +23,8 @@ class Decoding:
     primary_threshold: float
     overlap: float
     rank_by: str
+    snap: bool = False
+    calibration: tuple[float, float] | None = None  # a slope and intercept for the scores' logits
 
     def __post_init__(self) -> None:
         for name in ("threshold", "primary_threshold", "overlap"):
@@ -29,6 +32,11 @@ class Decoding:
                 raise ValueError(f"{name} is not between 0 and 1")
         if self.rank_by not in ("score", "edges"):
             raise ValueError("rank_by is neither score nor edges")
+        if self.calibration is not None:
+            slope, intercept = map(float, self.calibration)
+            if not (0 < slope < math.inf and math.isfinite(intercept)):
+                raise ValueError("calibration is not a positive slope and an intercept")
+            self.calibration = slope, intercept
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Find the file that a model's name, a run's folder or a path stands for."""
 
-import hashlib
 import os
 from pathlib import Path
 
 from semline.base.errors import SemlineError
+from semline.base.files import digest
 
 SHIPPED = Path(__file__).parents[1] / "models"
 WEIGHTS_FILE, EXPORTED_FILE = "model.safetensors", "model.onnx"
@@ -15,11 +15,6 @@ SOURCE_KEY = "semline.exported_from"  # in an ONNX file's metadata: the digest o
 def check_format(path: Path, found: int, newest: int) -> None:
     if found > newest:
         raise SemlineError(f"{path}: made by a newer release of semline; upgrade to open it")
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def is_export_of(exported: Path, weights: Path) -> bool:

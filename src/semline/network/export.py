@@ -21,14 +21,9 @@ from onnxscript import opset20
 from torch import Tensor, nn
 
 from semline.base.errors import SemlineError
-from semline.base.files import write_bytes
+from semline.base.files import digest, write_bytes
 from semline.model_files.header import ModelHeader
-from semline.model_files.locating import (
-    SOURCE_KEY,
-    TORCH_SUFFIXES,
-    digest,
-    locate_model,
-)
+from semline.model_files.locating import SOURCE_KEY, TORCH_SUFFIXES, locate_model
 from semline.network.onnx_weights import find_weights
 from semline.network.weights import Network, load_network
 

@@ -1,7 +1,7 @@
 """Narrow a vision transformer's blocks, keeping what the next layer needs of each.
 
 A block's attention and its MLP each end in a linear layer. Units are dropped in the order of the
-optimal brain surgeon (Hassibi and Stork, NIPS 1992), and that layer is refitted by least squares.
+optimal brain surgeon (Hassibi and Stork, NIPS 1992), which refits that layer by least squares.
 """
 
 from collections import defaultdict
@@ -16,7 +16,6 @@ from torch.nn import functional
 from semline.base.errors import SemlineError
 
 _DAMPING = 1e-3  # of the mean variance, for directions that the sample hardly shows
-_ROUNDS = 12  # each drops at most this share of a layer's units, before their costs are renewed
 
 
 def _blocks(trunk: nn.Module, sizes: list[tuple[int, int]]) -> list[Any]:
@@ -39,19 +38,18 @@ def _keep_inputs(layer: nn.Linear, scale: Tensor, moments: Tensor, size: int, co
     units = torch.arange(layer.in_features).view(-1, size)
     if count > len(units):
         raise SemlineError(f"backbone.pruned: {count} is more than the {len(units)} that it has")
-    constant, step = torch.tensor([layer.in_features]), max(1, len(units) // _ROUNDS)
-    moments = moments + _DAMPING * moments.diagonal()[:-1].mean() * torch.eye(len(moments))
-    products = torch.cat([layer.weight, layer.bias[:, None]], 1).detach().double() @ moments
-    while True:
-        kept = torch.cat([units.flatten(), constant])
-        inverse = torch.linalg.inv(moments[kept][:, kept])
-        weights = products[:, kept] @ inverse
-        if len(units) == count:
-            break
-        costs = (weights * scale[:, None]).square().sum(0) / inverse.diagonal()
-        cheapest_first = costs[:-1].view(-1, size).sum(1).argsort()
-        units = units[cheapest_first[min(step, len(units) - count) :].sort().values]
-    layer.weight = nn.Parameter(weights[:, :-1].float().contiguous())
+    damping = _DAMPING * moments.diagonal()[:-1].mean() * torch.eye(len(moments))
+    inverse = torch.linalg.inv(moments + damping)
+    weights = torch.cat([layer.weight, layer.bias[:, None]], 1).double()
+    while len(units) > count:
+        costs = scale.double().square() @ weights.square() / inverse.diagonal()
+        cheapest = int(costs[units].sum(1).argmin())
+        dropped, units = units[cheapest], torch.cat([units[:cheapest], units[cheapest + 1 :]])
+        # The other inputs stand in for the dropped ones, as far as they can predict them.
+        shares = torch.linalg.solve(inverse[dropped][:, dropped], inverse[dropped])
+        weights.addmm_(weights[:, dropped], shares, alpha=-1)
+        inverse.addmm_(inverse[:, dropped], shares, alpha=-1)
+    layer.weight = nn.Parameter(weights[:, units.flatten()].float())
     layer.bias = nn.Parameter(weights[:, -1].float())
     layer.in_features = count * size
     return units.flatten()

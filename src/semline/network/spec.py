@@ -67,20 +67,14 @@ class NetworkSpec:
         return names + [name for other in self.others for name in other.plugins]
 
     def to_dict(self) -> dict[str, Any]:
-        values = asdict(self)
-        values["others"] = [other.to_dict() for other in self.others]
-        values["pooling"] = values["pooling"] or asdict(PoolingSpec("line", 0, 0))
-        for part in ("backbone", "pooling"):  # format 1 has no options, and always a pooling
-            if values[part]["options"] is None:
-                del values[part]["options"]
-        return values
+        return asdict(self)
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "NetworkSpec":
         return cls(
             BackboneSpec(**values["backbone"]),
             HeadSpec(**values["head"]),
-            PoolingSpec(**values["pooling"]),
+            values["pooling"] and PoolingSpec(**values["pooling"]),
             values["regression"],
             [cls.from_dict(other) for other in values.get("others", ())],
         )

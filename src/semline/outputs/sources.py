@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from semline.base import files
 from semline.base.errors import SemlineError, cause_of
 from semline.images.listing import Photo
 from semline.outputs.ledger import Ledger
@@ -16,8 +17,7 @@ _DIGITS = 32
 
 
 def digest_of(path: str | Path) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGITS]
+    return files.digest(path)[:_DIGITS]
 
 
 def key_of(*parts: object) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy.stats import beta
 
 LINE_CURVES = ("accuracy", "precision", "recall")
 _PANEL = (4.4, 3.8)  # inches
@@ -50,4 +51,20 @@ def boundary_curves(curves: Mapping[str, Any], title: str) -> bytes:
     axes.set(title=_plain(title), xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1))
     axes.grid(alpha=0.3)
     axes.legend(fontsize="small")
+    return figure_png(figure)
+
+
+def reliability_plot(tables: Mapping[str, list[dict[str, float]]]) -> bytes:
+    """From each model's `metrics.reliability` table, with 95% intervals."""
+    figure = Figure(_PANEL, layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], color="grey", linewidth=1)
+    for name, table in tables.items():
+        lines, score, marked = np.array([[r["lines"], r["score"], r["marked"]] for r in table]).T
+        low, high = beta.interval(0.95, lines * marked + 0.5, lines * (1 - marked) + 0.5)
+        errors = np.array([marked - low, high - marked]).clip(0)
+        axes.errorbar(score, marked, errors, marker="o", capsize=3, label=_plain(name))
+    axes.set(xlabel="Score", ylabel="Share that people marked", xlim=(0, 1), ylim=(0, 1.01))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="upper left", fontsize="small")
     return figure_png(figure)

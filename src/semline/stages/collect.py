@@ -5,8 +5,7 @@ Depending on `results/` itself would make `dvc repro` run the other pipelines th
 
 from pathlib import Path
 
-from semline.base.files import write_json
-from semline.model_files.locating import digest
+from semline.base.files import digest, write_json
 from semline.stages.run import Run, run_stage
 
 

@@ -2,21 +2,19 @@
 recipe says so, and scored on the validation images."""
 
 import logging
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 from tqdm import tqdm
 
 from semline.base.errors import SemlineError
-from semline.base.files import write_json
-from semline.datasets.records import read_records
-from semline.detection.decoding import decode
+from semline.base.files import digest, write_json
+from semline.datasets.records import Record, read_records
 from semline.detection.detector import Detector
-from semline.images.reading import read_picture
 from semline.metrics.evaluation import rounded_scores
 from semline.metrics.lines import ROW_LENGTH, count_image
+from semline.metrics.reliability import fit_calibration, is_marked
 from semline.model_files.header import Decoding
-from semline.model_files.locating import digest
 from semline.network.export import save_onnx, to_onnx
 from semline.network.plugins import import_plugins
 from semline.network.weights import load_network, save_network
@@ -25,18 +23,29 @@ from semline.stages.run import Run, run_stage
 from semline.tasks.lines.starting_point import with_ensemble
 
 _THRESHOLDS = np.arange(0.15, 0.61, 0.05).round(2).tolist()
+_FAINT = 0.02
 _JUDGED_BY = ("auc_f", "hiou", "ea_f")
 
 
-def _validate(run: Run, detector: Detector, decodings: list[Decoding]) -> list[dict[str, float]]:
+def _validate(
+    run: Run, records: list[Record], detector: Detector, decodings: list[Decoding]
+) -> list[dict[str, float]]:
     totals = np.zeros((len(decodings), ROW_LENGTH))
-    for record in tqdm(read_records(run.split("val")), "Validating", disable=None):
-        pixels = read_picture(run.data / record.image, detector.image_size, square=True).pixels
-        proposals = detector.model.propose(pixels)
-        for total, decoding in zip(totals, decodings, strict=True):
-            lines, _ = decode(proposals, pixels, decoding)
-            total += count_image(lines, record.unit_lines, record.primary)
+    for record in tqdm(records, "Validating", disable=None):
+        results = detector.decode_each(run.data / record.image, decodings)
+        for total, result in zip(totals, results, strict=True):
+            total += count_image(result.to_record().unit_lines, record.unit_lines, record.primary)
     return [rounded_scores(total) for total in totals]
+
+
+def _calibration(run: Run, records: list[Record], detector: Detector) -> tuple[float, float]:
+    faint = replace(detector.decoding, threshold=_FAINT, primary_threshold=_FAINT, calibration=None)
+    scores, marked = [], []
+    for record in tqdm(records, "Calibrating", disable=None):
+        found = detector.decode_each(run.data / record.image, [faint])[0].to_record()
+        scores.append(found.weights)
+        marked.append(is_marked(found.unit_lines, record.unit_lines))
+    return fit_calibration(np.concatenate(scores), np.concatenate(marked))
 
 
 def _best(table: list[dict[str, float]]) -> int:
@@ -63,18 +72,20 @@ def package(run: Run) -> None:
                 f"The run will have no {run.exported.name}: {error}"
             )
 
+    detector, records = open_detector(config, run.scored_model), read_records(run.split("val"))
     wanted = config.decoding.model_dump()
+    if wanted["calibration"] == "fit":
+        wanted["calibration"] = _calibration(run, records, detector)
     thresholds = _THRESHOLDS if wanted["threshold"] is None else [wanted["threshold"]]
     decodings = [Decoding(**wanted | {"threshold": threshold}) for threshold in thresholds]
-    detector = open_detector(config, run.scored_model)
-    table = _validate(run, detector, decodings)
-    decoding = decodings[_best(table)]
+    table = _validate(run, records, detector, decodings) if records else []
+    decoding = decodings[_best(table) if table else 0]
 
     save_network(run.model, network, decoding)
     if graph is not None:
         save_onnx(run.exported, graph, replace(header, decoding=decoding), run.model)
-    scores = dict(zip(map(str, thresholds), table, strict=True))
-    summary = {"threshold": decoding.threshold, "model_hash": digest(run.scored_model)}
+    scores = dict(zip(map(str, thresholds), table, strict=False))
+    summary = asdict(decoding) | {"model_hash": digest(run.scored_model)}
     write_json(run.validation, summary | {"scores": scores})
 
 

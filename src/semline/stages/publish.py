@@ -10,10 +10,9 @@ from typing import Any
 import mlflow
 
 from semline.base.errors import exit_on_error
-from semline.base.files import read_json, read_text
+from semline.base.files import digest, read_json, read_text
 from semline.config.saving import flatten, read_yaml
 from semline.config.schema import Config
-from semline.model_files.locating import digest
 from semline.reports.figures import line_curves
 from semline.reports.galleries import contact_sheet
 from semline.stages.results import scored_images

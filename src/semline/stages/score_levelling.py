@@ -29,7 +29,7 @@ _TRIALS = {
     "everyday": (("everyday",), (2, 10), 1),
 }
 _LABELLED = ("york", "eurasian", "uav")
-_ORDINARY = ("bsds500_train", "bsds500_test", "everyday", "rooms")
+_ORDINARY = ("bsds500_test", "everyday", "rooms")
 _LEVEL, _HARM = 1, 2  # degrees
 _CONFIDENCES = (0, 0.5, 0.8, 0.9, 1)
 _JPEG_QUALITY = 88

@@ -1,7 +1,8 @@
-"""Measure simplification with the default model, on SEL's validation and test photos."""
+"""Measure simplification with the default model, on SEL's test photos, as Table 3 does."""
 
 import numpy as np
 
+from semline.applications.objects import ObjectFinder
 from semline.applications.simplify import simplify
 from semline.base.errors import exit_on_error
 from semline.base.files import write_json
@@ -11,10 +12,11 @@ from semline.stages.tilted_photos import RESULTS, SEL, sel_records
 
 def score_simplify() -> None:
     detector, figures = Detector(), {}
-    for split in ("val", "test"):
-        pictures = [simplify(SEL / r.image, detector) for r in sel_records(tuning=split == "val")]
+    for split, finder in (("test", None), ("test_with_objects", ObjectFinder())):
+        pictures = [simplify(SEL / r.image, detector, finder) for r in sel_records(tuning=False)]
         figures[split] = {
             "mean_regions": round(float(np.mean([len(p.colours) for p in pictures])), 2),
+            "photos_with_objects": sum(bool(p.objects) for p in pictures),
             "mean_bytes": round(float(np.mean([len(p.to_bytes()) for p in pictures])), 1),
             "mean_compression_ratio": round(np.mean([p.compression_ratio for p in pictures])),
         }

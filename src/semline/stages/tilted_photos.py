@@ -1,7 +1,6 @@
 """The photos on which levelling is fitted and scored, and copies of them with a known tilt."""
 
 import io
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ from semline.images.drawing import to_jpeg
 from semline.images.listing import images_in
 from semline.images.reading import Source, read_picture
 from semline.images.warping import warp
+from semline.stages.run import local_copy
 
 SEL, RESULTS = Path("data/sel"), Path("results/levelling")
 _WATER = Path("pipelines/levelling/water.txt")
@@ -37,13 +37,12 @@ class Shot:
 
 
 def _given(name: str) -> Path:
-    folder = os.environ.get("DVC_ROOT", "") / Path(os.environ.get("SEMLINE_DATA", "")).expanduser()
-    if "SEMLINE_DATA" not in os.environ or not (folder / name).is_dir():
+    if not (folder := local_copy(name)):
         raise SemlineError(
             f"the photos {name} are not downloaded for you. Put a copy in FOLDER/{name}, as "
             "docs/horizons.md describes, and set SEMLINE_DATA=FOLDER."
         )
-    return folder / name
+    return folder
 
 
 def _labelled(root: Path, record: Record, line: int = 0) -> Shot:
@@ -68,7 +67,7 @@ def _ordinary(name: str, tuning: bool) -> list[Shot]:
 
 
 def sel_records(tuning: bool) -> list[Record]:
-    """The validation split of the shipped models, or the test split."""
+    """The validation split of the default model, or the test split."""
     return complete_splits(SEL, validation=0.1, test=0.15, seed=0)["val" if tuning else "test"]
 
 
@@ -104,9 +103,7 @@ def read_scenes(tuning: bool) -> dict[str, list[Shot]]:
     splits = bsds500(Path("data/bsds500"))
     if not splits:
         raise SemlineError("data/bsds500: does not hold BSDS500; run its fetch stage")
-    return scenes | {
-        f"bsds500_{name}": list(map(_unlabelled, splits[name])) for name in ("train", "test")
-    }
+    return scenes | {"bsds500_test": list(map(_unlabelled, splits["test"]))}
 
 
 def tilted(shot: Shot, rolls: Array, qualities: Array) -> Iterator[Shot]:

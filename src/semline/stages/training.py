@@ -8,9 +8,8 @@ from typing import Any
 import lightning
 
 from semline.base.errors import SemlineError
-from semline.base.files import read_json, write_json
+from semline.base.files import digest, read_json, write_json
 from semline.config.saving import own_modules
-from semline.model_files.locating import digest
 from semline.network.allocator import reuse_freed_memory
 from semline.network.plugins import import_plugins
 from semline.stages.run import Run

@@ -135,7 +135,9 @@ def fit(
     folder, so that a finished training is never taken up again.
     """
     logging.getLogger("lightning.pytorch.utilities.rank_zero").setLevel(logging.WARNING)
-    warnings.filterwarnings("ignore", ".*(many workers|is not empty|in eval mode|LeafSpec).*")
+    warnings.filterwarnings(
+        "ignore", ".*(many workers|is not empty|in eval mode|LeafSpec|across ranks is zero).*"
+    )
     history = History()
     trainer = _build_trainer(config, history, checkpoints)
     start = checkpoints / _LAST if (checkpoints / _LAST).exists() else config.ckpt_path

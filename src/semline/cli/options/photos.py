@@ -1,5 +1,6 @@
 """The options of the commands that work on photos."""
 
+from argparse import BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,11 @@ def add_commands(commands: Any) -> None:
     )
     detect.add_argument("--draw", type=Path, metavar="DIR", help="save pictures of the lines")
     detect.add_argument("--primary", action="store_true", help="only the most important line")
+    detect.add_argument(
+        "--snap",
+        action=BooleanOptionalAction,
+        help="move lines onto the straight edges under them, as the accurate model does",
+    )
     detect.add_argument(
         "--edges",
         choices=("canny", "boundaries"),

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from semline.base.files import write_json
+from semline.base.files import digest, write_json
 from semline.metrics.boundaries import recall_and_precision
 from semline.metrics.boundary_evaluation import count_maps, pair_maps, summarise_boundaries
-from semline.model_files.locating import digest
 from semline.stages.boundaries.data import SCORED_SPLITS, data_names, splits_of
 from semline.stages.publish import publish
 from semline.stages.run import Run, run_stage

@@ -21,7 +21,8 @@ from semline.naming.vocabulary import VOCABULARY_FILE, Descriptions, NamingSetti
 from semline.network.siglip import embed_texts
 from semline.regions.building import build_vocabulary, read_phrases
 from semline.regions.correcting import CorrectionSettings, appearance_spread, correct
-from semline.stages.regions.paths import BSDS500, SIFTFLOW, WORDNET, WORK, read_params, splits_of
+from semline.stages.boundaries.wordnet import WORDNET
+from semline.stages.regions.paths import BSDS500, SIFTFLOW, WORK, read_params, splits_of
 
 _PHRASES = Path("pipelines/regions/vocabulary.csv")
 

@@ -12,12 +12,10 @@ from semline.base.arrays import Array
 from semline.config.schema import Augment, GridAugment
 from semline.datasets.records import Record
 from semline.geometry.crops import Crop, extent, largest_crop
-from semline.geometry.lines import angles, crosses_frame, mirror, to_frame, transform
+from semline.geometry.lines import QUARTER_TURN, angles, crosses_frame, mirror, to_frame, transform
 from semline.images.reading import read_picture
 from semline.images.warping import warp
 from semline.tasks.lines.symmetric import symmetric_scene
-
-_QUARTER_TURN = np.array([[0, 1, 0], [-1, 0, 1]])  # anticlockwise, as `np.rot90`
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,7 @@ class Augmenter:
             )
         if isinstance(config, GridAugment) and rng.random() < config.sideways:
             # The flip makes it clockwise. The roll stays, as it counts from the nearest axis.
-            turned = transform(view.lines, _QUARTER_TURN)
+            turned = transform(view.lines, QUARTER_TURN)
             view = replace(view, pixels=np.rot90(view.pixels).copy(), lines=turned)
         if rng.random() < config.flip:
             pixels = self.flip(image=view.pixels)["image"]

@@ -1,0 +1,68 @@
+"""Measure what the model card says of the shipped detectors, beyond SEL's own scores."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semline.base.errors import exit_on_error
+from semline.base.files import write_bytes, write_json
+from semline.datasets.records import Record, read_records
+from semline.detection.detector import Detector
+from semline.geometry.lines import QUARTER_TURN, transform
+from semline.images.reading import read_picture
+from semline.metrics.evaluation import count_lines, rounded_scores
+from semline.metrics.reliability import calibration_error, is_marked, reliability
+from semline.reports.figures import reliability_plot
+from semline.stages.run import Run
+
+_FAINT = 0.03
+_SIDE = 800  # pixels of the turned copies
+
+
+def _faint_lines(run: Run, labels: list[Record]) -> dict[str, Any]:
+    detector = Detector(run.exported, threshold=_FAINT)
+    found = [r.to_record() for r in detector.detect_many(run.data / true.image for true in labels)]
+    pairs = list(zip(found, labels, strict=True))
+    marked = np.concatenate([is_marked(ours.unit_lines, true.unit_lines) for ours, true in pairs])
+    table = reliability(np.concatenate([ours.weights for ours in found]), marked)
+    return {
+        "auc_r": rounded_scores(count_lines(pairs).sum(0))["auc_r"],
+        "calibration_error": calibration_error(table),
+        "reliability": table,
+    }
+
+
+def _turned(run: Run, labels: list[Record], turns: int) -> dict[str, float]:
+    """How many labelled lines are found on photos that lie on their side, or for 0, upright."""
+    photos = (np.rot90(read_picture(run.data / r.image, _SIDE).pixels, turns) for r in labels)
+    back = np.linalg.matrix_power(QUARTER_TURN, -turns)
+    pairs, count = [], 0
+    for result, true in zip(Detector(run.exported).detect_many(photos), labels, strict=True):
+        lines = transform(result.to_record().unit_lines, back)
+        count += is_marked(lines, true.unit_lines).sum()
+        pairs.append((replace(true, lines=lines, width=1, height=1), true))
+    found = 100 * float(count) / sum(len(true.lines) for true in labels)
+    return {"found": round(found, 1), "auc_r": rounded_scores(count_lines(pairs).sum(0))["auc_r"]}
+
+
+def model_card() -> None:
+    card: dict[str, Any] = {}
+    for run in map(Run.of_variant, ("default", "accurate")):
+        for split in ("val", "test"):
+            if labels := read_records(run.split(split)):
+                card.setdefault(run.name, {})[split] = {
+                    "upright": _turned(run, labels, 0),
+                    "anticlockwise": _turned(run, labels, 1),
+                    "clockwise": _turned(run, labels, -1),
+                    f"above_{_FAINT}": _faint_lines(run, labels),
+                }
+    write_json(Path("results/models/card.json"), card)
+    tables = {name: own["test"][f"above_{_FAINT}"]["reliability"] for name, own in card.items()}
+    write_bytes(Path("docs/images/reliability.png"), reliability_plot(tables))
+
+
+if __name__ == "__main__":
+    with exit_on_error():
+        model_card()

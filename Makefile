@@ -59,6 +59,7 @@ ui: $(INSTALLED)
 	$(if $(filter http%,$(MLFLOW_TRACKING_URI)),,.venv/bin/mlflow ui $(if $(MLFLOW_TRACKING_URI),--backend-store-uri "$(MLFLOW_TRACKING_URI)"))
 
 benchmark: $(INSTALLED)
+	.venv/bin/python benchmarks/release.py
 	.venv/bin/python benchmarks/products.py
 	.venv/bin/python benchmarks/levelling.py
 	.venv/bin/python benchmarks/horizons.py

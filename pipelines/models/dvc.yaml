@@ -296,6 +296,7 @@ stages:
     wdir: ../..
     cmd: python src/stage.py model_card
     deps:
+      - data/siftflow
       - runs/accurate/model.onnx
       - runs/accurate/splits
       - runs/default/model.onnx
@@ -326,6 +327,7 @@ stages:
     outs:
       - docs/images/reliability.png: { cache: false, persist: true }
       - results/models/card.json: { cache: false, persist: true }
+      - runs/default/symmetry.jpg: { persist: true }
 
   colour_words:
     wdir: ../..

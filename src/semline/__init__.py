@@ -7,7 +7,7 @@ import lazy_loader
 
 from semline.base.errors import deferring_missing_extra
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # These libraries report home unless told otherwise before they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

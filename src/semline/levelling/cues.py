@@ -19,7 +19,7 @@ from semline.levelling.zenith import Zenith, find_zeniths
 WORKING_SIDE = 750  # pixels; what an eighth-scale decode of a 24-megapixel JPEG still covers
 STEEPEST = 60  # degrees; a steeper line is not taken for a horizon
 _MOST_LINES = 3
-_CLEAR_LINE, _SLOPING, _BUSY = 0.5, 2.0, 2.0  # a score, degrees, and `texture_above`
+_CLEAR_LINE, _SLOPING, _BUSY = 0.7, 2.0, 2.0  # a score, degrees, and `texture_above`
 _FEW_UPRIGHTS, _NO_UPRIGHTS = 0.15, 0.02
 _SOME_VERTICALS = 3  # `Zenith.support`
 _SAME_ZENITH = 3  # degrees

@@ -1,16 +1,21 @@
 """Measure what the model card says of the shipped detectors, beyond SEL's own scores."""
 
+import heapq
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from semline.base.errors import exit_on_error
 from semline.base.files import write_bytes, write_json
+from semline.datasets.photo_sets import siftflow
 from semline.datasets.records import Record, read_records
 from semline.detection.detector import Detector
+from semline.detection.results import Result
 from semline.geometry.lines import QUARTER_TURN, transform
+from semline.images.drawing import to_jpeg
 from semline.images.reading import read_picture
 from semline.metrics.evaluation import count_lines, rounded_scores
 from semline.metrics.reliability import calibration_error, is_marked, reliability
@@ -19,6 +24,8 @@ from semline.stages.run import Run
 
 _FAINT = 0.03
 _SIDE = 800  # pixels of the turned copies
+_CENTRAL = 0.15  # of the width
+_TILE, _COLUMNS = 256, 6
 
 
 def _faint_lines(run: Run, labels: list[Record]) -> dict[str, Any]:
@@ -47,6 +54,23 @@ def _turned(run: Run, labels: list[Record], turns: int) -> dict[str, float]:
     return {"found": round(found, 1), "auc_r": rounded_scores(count_lines(pairs).sum(0))["auc_r"]}
 
 
+def _symmetrical_scenes() -> bytes:
+    """SIFT Flow's test photos in which the default model is surest of an upright, central line."""
+
+    def axis_score(result: Result) -> float:
+        lines = result.to_record().unit_lines
+        is_central = np.abs(lines[:, ::2] - 0.5).max(1, initial=0) < _CENTRAL
+        return float(result.to_record().weights[is_central].max(initial=0))
+
+    detector = Detector(Run.of_variant("default").exported)
+    results = list(detector.detect_many(siftflow(Path("data/siftflow"))["test"]))
+    sheet = Image.new("RGB", (_COLUMNS * _TILE, 3 * _TILE))
+    for place, result in enumerate(heapq.nlargest(3 * _COLUMNS, results, axis_score)):
+        row, column = divmod(place, _COLUMNS)
+        sheet.paste(result.draw(_TILE), (column * _TILE, row * _TILE))
+    return to_jpeg(sheet)
+
+
 def model_card() -> None:
     card: dict[str, Any] = {}
     for run in map(Run.of_variant, ("default", "accurate")):
@@ -61,6 +85,7 @@ def model_card() -> None:
     write_json(Path("results/models/card.json"), card)
     tables = {name: own["test"][f"above_{_FAINT}"]["reliability"] for name, own in card.items()}
     write_bytes(Path("docs/images/reliability.png"), reliability_plot(tables))
+    write_bytes(Path("runs/default/symmetry.jpg"), _symmetrical_scenes())
 
 
 if __name__ == "__main__":

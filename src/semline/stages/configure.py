@@ -80,7 +80,9 @@ def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | N
         key, needs = f"variants.{name}.needs", own.get("needs")
     seen = [Path(path).resolve() for path in (needs, *own.get("joins", ())) if path]
     if any(path.is_relative_to(Path("runs").resolve()) for path in seen):  # a chain of variants
-        seen += [Run.of_variant(other).work.resolve() for other in params["variants"] if own]
+        for other, row in params["variants"].items() if own else ():
+            files = [Run.of_variant(other).work, *(row or {}).get("joins", ())]
+            seen += [Path(path).resolve() for path in files]
     for setting, file in _outside_files(config).items():
         if not any(file.is_relative_to(folder) for folder in seen):
             shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file

@@ -18,7 +18,7 @@ from semline.tasks.lines.samples import GridSamples, SLNetSamples, ValidationIma
 from semline.tasks.lines.starting_point import input_files, starting_network, teacher_network
 from semline.training.loaders import Loaders
 
-_FEATURES = Path("runs/.features")
+FEATURES = Path("runs/.features")
 
 
 def _extra_records(labels: str | None) -> list[Record]:
@@ -47,7 +47,7 @@ def _build(run: Run) -> tuple[LineModule, Loaders]:
     if isinstance(network, GridNet) and isinstance(samples, GridSamples):
         trunk = network.backbone.trunk
         if samples.config.augment.views and not any(p.requires_grad for p in trunk.parameters()):
-            network.backbone.cache = FeatureCache(trunk, _FEATURES)
+            network.backbone.cache = FeatureCache(trunk, FEATURES)
     module = LineModule(network, config, validation, teacher)
     return module, Loaders(config, samples, images, config.trainer.batch_size)
 

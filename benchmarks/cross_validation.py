@@ -1,0 +1,79 @@
+"""Is an ensemble of a frozen and a fine-tuned network better than either? On SEL's training images.
+
+Both start from DINOv2, as the released detectors have seen nine tenths of these images.
+"""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from inputs import DATA, require_data
+
+import semline
+from semline.config.composing import compose_config
+from semline.config.saving import save_config
+from semline.datasets.records import read_records, write_records
+from semline.network.ensemble import Ensemble
+from semline.network.weights import load_network, save_network
+from semline.stages.prepare import prepare
+from semline.stages.run import Run
+from semline.stages.train import FEATURES, train
+from semline.tasks.lines.feature_cache import FeatureCache
+
+WORK = Path("runs/cross_validation")
+RECIPES = {
+    "frozen": ["experiment=frozen", "trainer.max_epochs=12"],
+    "tuned": ["model=gridnet", "head.image_size=112", "trainer.max_epochs=10"],
+}
+THRESHOLD = 0.3
+
+
+def trained(name, fold, folds):
+    split = [f"split.fold={fold}", f"split.folds={folds}", "split.validation=0"]
+    config = compose_config([*RECIPES[name], *split, f"decoding.threshold={THRESHOLD}"])
+    config.name = f"{name}-{fold}"
+    run = Run(WORK / config.name, WORK / config.name)
+    save_config(run.config_file, config)
+    prepare(run)
+    train(run)
+    return run
+
+
+def predictions(model, labels, has_frozen):
+    detector = semline.Detector(model, precision="fp32")
+    if has_frozen:  # so that its backbone sees each image once
+        network = detector.model.network
+        backbone = getattr(network, "members", [network])[0].backbone
+        backbone.cache = FeatureCache(backbone.trunk, FEATURES)
+    found = (detector.detect(DATA / "sel" / true.image).to_record() for true in labels)
+    return [replace(ours, image=true.image) for ours, true in zip(found, labels, strict=True)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folds", type=int, default=2)
+    folds = parser.parse_args().folds
+    require_data()
+    found = {"frozen": [], "tuned": [], "ensemble": []}
+    for fold in range(folds):
+        runs = {name: trained(name, fold, folds) for name in RECIPES}
+        models = {name: run.weights for name, run in runs.items()}
+        networks, headers = zip(*map(load_network, models.values()), strict=True)
+        models["ensemble"] = WORK / f"ensemble-{fold}.safetensors"
+        save_network(models["ensemble"], Ensemble(list(networks)), headers[0].decoding)
+        for name, model in models.items():
+            found[name] += predictions(
+                model, read_records(runs["frozen"].split("test")), name != "tuned"
+            )
+    for name, records in found.items():
+        write_records(WORK / f"{name}.jsonl", records)
+    for name in RECIPES:
+        sides = WORK / "ensemble.jsonl", WORK / f"{name}.jsonl"
+        print(
+            f"ensemble - {name}:", json.dumps(semline.compare(*sides, DATA / "sel", split="train"))
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -18,6 +18,8 @@ split:
   validation: 0.1
   test: 0.15
   seed: 0
+  fold: null
+  folds: 5
 backbone:
   name: vgg16.tv_in1k
   _target_: null
@@ -26,6 +28,7 @@ backbone:
   - 3
   - 4
   frozen: []
+  pruned: null
 optim:
   kind: sgd
   lr: 0.001
@@ -80,11 +83,15 @@ validation:
   primary_threshold: 0.0
   overlap: 0.85
   rank_by: edges
+  snap: false
+  calibration: null
 decoding:
   threshold: 0.5
   primary_threshold: 0.0
   overlap: 0.85
   rank_by: edges
+  snap: false
+  calibration: null
 export: null
 regression: true
 pooling:
@@ -109,3 +116,4 @@ loss:
   ranking: 0.0
 teacher: null
 extra_labels: null
+ensemble: null

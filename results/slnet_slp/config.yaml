@@ -19,6 +19,8 @@ split:
   validation: 0.1
   test: 0.15
   seed: 0
+  fold: null
+  folds: 5
 backbone:
   name: vgg16.tv_in1k
   _target_: null
@@ -36,6 +38,7 @@ backbone:
   - _14.
   - _17.
   - _19.
+  pruned: null
 optim:
   kind: adamw
   lr: 0.00015
@@ -90,11 +93,15 @@ validation:
   primary_threshold: 0.0
   overlap: 0.85
   rank_by: edges
+  snap: false
+  calibration: null
 decoding:
   threshold: 0.425
   primary_threshold: 0.0
   overlap: 0.85
   rank_by: edges
+  snap: false
+  calibration: null
 export: null
 regression: true
 pooling:
@@ -119,3 +126,4 @@ loss:
   ranking: 0.1
 teacher: null
 extra_labels: null
+ensemble: null

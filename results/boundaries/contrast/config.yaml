@@ -20,6 +20,8 @@ split:
   validation: 0.12
   test: 0.15
   seed: 0
+  fold: null
+  folds: 5
 backbone:
   name: resnet18.a1_in1k
   _target_: null
@@ -30,6 +32,7 @@ backbone:
   - 2
   - 3
   frozen: []
+  pruned: null
 optim:
   kind: adamw
   lr: 0.004

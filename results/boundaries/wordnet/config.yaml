@@ -21,6 +21,8 @@ split:
   validation: 0.12
   test: 0.15
   seed: 0
+  fold: null
+  folds: 5
 backbone:
   name: resnet18.a1_in1k
   _target_: null
@@ -31,6 +33,7 @@ backbone:
   - 2
   - 3
   frozen: []
+  pruned: null
 optim:
   kind: adamw
   lr: 0.004

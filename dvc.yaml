@@ -347,6 +347,8 @@ plots: # Figure 9
       x_label: mIoU threshold
       y:
         results/slnet/curves.csv: accuracy
+        results/slnet_seed1/curves.csv: accuracy
+        results/slnet_seed2/curves.csv: accuracy
         results/slnet_no_reg/curves.csv: accuracy
         results/slnet_slp/curves.csv: accuracy
         results/slnet_rect/curves.csv: accuracy
@@ -356,6 +358,8 @@ plots: # Figure 9
       x_label: mIoU threshold
       y:
         results/slnet/curves.csv: precision
+        results/slnet_seed1/curves.csv: precision
+        results/slnet_seed2/curves.csv: precision
         results/slnet_no_reg/curves.csv: precision
         results/slnet_slp/curves.csv: precision
         results/slnet_rect/curves.csv: precision
@@ -365,6 +369,8 @@ plots: # Figure 9
       x_label: mIoU threshold
       y:
         results/slnet/curves.csv: recall
+        results/slnet_seed1/curves.csv: recall
+        results/slnet_seed2/curves.csv: recall
         results/slnet_no_reg/curves.csv: recall
         results/slnet_slp/curves.csv: recall
         results/slnet_rect/curves.csv: recall

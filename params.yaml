@@ -13,8 +13,14 @@ callbacks:
 logger:
   choice: null
 needs: conf/__init__.py
+hardware:
+  keep_maps: true
 variants:
   slnet: {}
+  slnet_seed1:
+    seed: 1
+  slnet_seed2:
+    seed: 2
   slnet_no_reg:
     regression: false
   slnet_slp:

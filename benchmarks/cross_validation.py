@@ -19,7 +19,7 @@ from semline.network.weights import load_network, save_network
 from semline.stages.prepare import prepare
 from semline.stages.run import Run
 from semline.stages.train import FEATURES, train
-from semline.tasks.lines.feature_cache import FeatureCache
+from semline.tasks.lines.feature_cache import cached_trunk
 
 WORK = Path("runs/cross_validation")
 RECIPES = {
@@ -45,7 +45,7 @@ def predictions(model, labels, has_frozen):
     if has_frozen:  # so that its backbone sees each image once
         network = detector.model.network
         backbone = getattr(network, "members", [network])[0].backbone
-        backbone.cache = FeatureCache(backbone.trunk, FEATURES)
+        backbone.cache = cached_trunk(backbone.trunk.requires_grad_(False), FEATURES)
     found = (detector.detect(DATA / "sel" / true.image).to_record() for true in labels)
     return [replace(ours, image=true.image) for ours, true in zip(found, labels, strict=True)]
 

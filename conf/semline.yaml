@@ -54,6 +54,7 @@ hardware: # no DVC stage depends on this section
   nodes: 1
   strategy: auto
   workers: null # loader processes: none on a CPU, up to 8 for each GPU
+  keep_maps: false # slnet: store its frozen layers' maps in runs/.features; the same result, sooner on a CPU
 
 hydra:
   job:

@@ -16,12 +16,13 @@ from semline.config.composing import compose_config
 from semline.datasets.layouts import complete_splits
 from semline.datasets.records import Record, read_records
 from semline.geometry.lines import as_lines
+from semline.network.backbone import Backbone
 from semline.network.ensemble import Ensemble
 from semline.network.onnx_weights import load_exported_network
 from semline.network.pruning import prune
 from semline.network.symmetry import Symmetry
 from semline.network.weights import build_network, save_network
-from semline.tasks.lines.feature_cache import FeatureCache
+from semline.tasks.lines.feature_cache import cached_stem, cached_trunk
 from semline.tasks.lines.grid_targets import grid_targets
 from semline.tasks.lines.starting_point import starting_network
 from semline.tasks.lines.symmetric import symmetric_scene
@@ -104,11 +105,29 @@ def test_cached_maps_are_the_trunks_own_and_are_computed_once(tmp_path):
     images = torch.randn(2, 3, 56, 56)
     for seed in (0, 1):  # other weights must not find the first one's files
         trunk, passes = small(seed=seed)[0].backbone.trunk, []
-        expected, cache = trunk(images)[0].detach(), FeatureCache(trunk, tmp_path)
+        assert cached_trunk(trunk, tmp_path) is None
+        expected, cache = (
+            trunk(images)[0].detach(),
+            cached_trunk(trunk.requires_grad_(False), tmp_path),
+        )
         first = cache(images)[0]
         trunk.register_forward_hook(lambda *_, passes=passes: passes.append(1))
         assert torch.equal(cache(images.flip(0))[0].flip(0), first) and not passes
         assert torch.allclose(first, expected, atol=0.01)
+
+
+def test_a_cached_stem_gives_the_same_maps_and_gradients(tmp_path):
+    spec = compose_config(["backbone.pretrained=false"]).network.backbone
+    trunk, image, passes = Backbone(spec, 64, False).trunk, torch.randn(1, 3, 64, 64), []
+    cached, weight = cached_stem(trunk, tmp_path), trunk["features_21"].weight
+    image = image.contiguous(memory_format=torch.channels_last)
+    expected = trunk(image)
+    cached(image)
+    trunk["features_19"].register_forward_hook(lambda *_: passes.append(1))
+    maps = cached(image)
+    assert not passes and len(maps) == 2 and all(map(torch.equal, maps, expected))
+    gradients = [torch.autograd.grad(own[1].sum(), weight)[0] for own in (maps, expected)]
+    assert torch.equal(*gradients) and gradients[0].any()
 
 
 @pytest.mark.parametrize("is_vertical", [True, False])

@@ -21,6 +21,8 @@ optim:
 trainer:
   max_epochs: 7
 decoding:
-  threshold: 0.3
+  threshold: 0.5
+  primary_threshold: 0.15
+  calibration: [1.43, 1.32] # from benchmarks/cross_validation.py, as no image is held out here
   snap: true
 export: int8

@@ -15,6 +15,5 @@ optim:
   lr: 0.001
 trainer:
   max_epochs: 40
-  check_val_every_n_epoch: 10
 decoding:
   threshold: 0.3 # a few validation images are too few to choose one by

@@ -21,7 +21,6 @@ optim:
   schedule: step
 trainer:
   max_epochs: 4
-  check_val_every_n_epoch: 1
 validation:
   threshold: 0.5
 decoding:

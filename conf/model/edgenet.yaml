@@ -35,7 +35,6 @@ optim:
 
 trainer:
   max_epochs: 22
-  check_val_every_n_epoch: 11
 
 regions:
   side: 640 # a larger photo is shrunk to this

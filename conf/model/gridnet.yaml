@@ -65,7 +65,6 @@ optim:
 
 trainer:
   max_epochs: 22
-  check_val_every_n_epoch: 2
   gradient_clip_val: 5.0
 
 validation: &decoding # the decoding while it trains, and of its checkpoints

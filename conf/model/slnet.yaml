@@ -46,7 +46,6 @@ optim:
 trainer:
   batch_size: 1
   max_epochs: 3
-  check_val_every_n_epoch: 3
 
 decoding: &decoding # of the finished model; a change retrains nothing
   threshold: 0.425 # the paper's balance of precision and recall on validation images; null chooses

@@ -113,3 +113,4 @@ class Hardware(Section):
     nodes: PositiveInt
     strategy: str | Instantiable
     workers: NonNegativeInt | None
+    keep_maps: bool = False

@@ -58,7 +58,7 @@ class Trunk(nn.Module):
 class Backbone(nn.Module):
     mean: Tensor
     std: Tensor
-    cache: Callable[[Tensor], list[Tensor]] | None = None  # stands in for a frozen trunk
+    cache: Callable[[Tensor], list[Tensor]] | None = None  # stands in for the trunk
 
     def __init__(self, spec: BackboneSpec, image_size: int, load_pretrained: bool) -> None:
         super().__init__()

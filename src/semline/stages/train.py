@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from semline.base.files import read_text
-from semline.config.schema import SLNetConfig
+from semline.config.schema import GridNetConfig, LineConfig, SLNetConfig
 from semline.datasets.records import Record, read_records
-from semline.network.gridnet import GridNet
+from semline.network.backbone import Backbone
+from semline.network.ensemble import Ensemble
 from semline.network.weights import save_network
 from semline.stages.run import Run, run_stage
 from semline.stages.training import train_run
-from semline.tasks.lines.feature_cache import FeatureCache
+from semline.tasks.lines.feature_cache import cached_stem, cached_trunk
 from semline.tasks.lines.module import LineModule
 from semline.tasks.lines.samples import GridSamples, SLNetSamples, ValidationImages
 from semline.tasks.lines.starting_point import input_files, starting_network, teacher_network
@@ -30,6 +31,18 @@ def _extra_records(labels: str | None) -> list[Record]:
     ]
 
 
+def _keep_frozen_maps(backbone: Backbone, config: LineConfig) -> None:
+    """Only where views come again, as the folder would otherwise grow with every epoch."""
+    if isinstance(config, GridNetConfig):
+        if config.augment.views:
+            backbone.cache = cached_trunk(backbone.trunk, FEATURES)
+        return
+    is_only_flipped = not (config.augment.colour or config.augment.blank)
+    # Without pretraining, even a frozen layer's batch statistics move.
+    if config.hardware.keep_maps and is_only_flipped and config.backbone.pretrained:
+        backbone.cache = cached_stem(backbone.trunk, FEATURES)
+
+
 def _build(run: Run) -> tuple[LineModule, Loaders]:
     config = run.line_config
     # A corrected prediction is a label, whatever score it once had.
@@ -44,10 +57,8 @@ def _build(run: Run) -> tuple[LineModule, Loaders]:
         samples = GridSamples(config, run.data, records, teacher_side)
     images = ValidationImages(run.data, validation, config.head.image_size)
     network = starting_network(config, [run.data / record.image for record in records]).train()
-    if isinstance(network, GridNet) and isinstance(samples, GridSamples):
-        trunk = network.backbone.trunk
-        if samples.config.augment.views and not any(p.requires_grad for p in trunk.parameters()):
-            network.backbone.cache = FeatureCache(trunk, FEATURES)
+    assert not isinstance(network, Ensemble)
+    _keep_frozen_maps(network.backbone, config)
     module = LineModule(network, config, validation, teacher)
     return module, Loaders(config, samples, images, config.trainer.batch_size)
 

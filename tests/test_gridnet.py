@@ -105,12 +105,12 @@ def test_cached_maps_are_the_trunks_own_and_are_computed_once(tmp_path):
     images = torch.randn(2, 3, 56, 56)
     for seed in (0, 1):  # other weights must not find the first one's files
         trunk, passes = small(seed=seed)[0].backbone.trunk, []
-        assert cached_trunk(trunk, tmp_path) is None
-        expected, cache = (
-            trunk(images)[0].detach(),
-            cached_trunk(trunk.requires_grad_(False), tmp_path),
-        )
+        assert cached_trunk(trunk.requires_grad_(True), tmp_path) is None
+        expected = trunk(images)[0].detach()
+        cache = cached_trunk(trunk.requires_grad_(False), tmp_path)
         first = cache(images)[0]
+        with torch.autocast("cpu", torch.bfloat16):
+            assert torch.allclose(cache(images)[0], first, atol=0.01)
         trunk.register_forward_hook(lambda *_, passes=passes: passes.append(1))
         assert torch.equal(cache(images.flip(0))[0].flip(0), first) and not passes
         assert torch.allclose(first, expected, atol=0.01)

@@ -44,7 +44,8 @@ class FeatureCache:
 
     def __call__(self, images: Tensor) -> list[Tensor]:
         layers = zip(*map(self._maps, images.split(1)), strict=True)
-        return [torch.stack(maps).permute(0, 3, 1, 2) for maps in layers]
+        with torch.autocast(images.device.type, enabled=False):  # under bf16 it refuses halves
+            return [torch.stack(maps).permute(0, 3, 1, 2) for maps in layers]
 
 
 def _is_frozen(module: nn.Module) -> bool:

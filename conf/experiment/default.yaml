@@ -9,7 +9,7 @@ extra_labels: runs/teacher/model_labels.jsonl
 backbone:
   frozen: [embed, _token]
 head:
-  image_size: 140
+  image_size: 126
   dropout: 0.1
 augment:
   crop: 0.3

@@ -6,7 +6,7 @@ defaults:
 
 init: default
 head:
-  image_size: 140
+  image_size: 126
 augment: # your labels say which lines count
   sideways: 0
   symmetric:

@@ -8,12 +8,14 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from inputs import DATA, require_data
 
 import semline
 from semline.config.composing import compose_config
 from semline.config.saving import save_config
 from semline.datasets.records import read_records, write_records
+from semline.metrics.reliability import fit_calibration, is_marked
 from semline.network.ensemble import Ensemble
 from semline.network.weights import load_network, save_network
 from semline.stages.prepare import prepare
@@ -26,7 +28,7 @@ RECIPES = {
     "frozen": ["experiment=frozen", "trainer.max_epochs=12"],
     "tuned": ["model=gridnet", "head.image_size=112", "trainer.max_epochs=10"],
 }
-THRESHOLD = 0.3
+THRESHOLD, FAINT = 0.3, 0.02
 
 
 def trained(name, fold, folds):
@@ -41,13 +43,22 @@ def trained(name, fold, folds):
 
 
 def predictions(model, labels, has_frozen):
+    """Each image's lines at the threshold, and its faint ones too."""
     detector = semline.Detector(model, precision="fp32")
     if has_frozen:  # so that its backbone sees each image once
         network = detector.model.network
         backbone = getattr(network, "members", [network])[0].backbone
         backbone.cache = cached_trunk(backbone.trunk.requires_grad_(False), FEATURES)
-    found = (detector.detect(DATA / "sel" / true.image).to_record() for true in labels)
-    return [replace(ours, image=true.image) for ours, true in zip(found, labels, strict=True)]
+    faint = replace(detector.decoding, threshold=FAINT, primary_threshold=FAINT)
+    for true in labels:
+        results = detector.decode_each(DATA / "sel" / true.image, [detector.decoding, faint])
+        yield *(replace(result.to_record(), image=true.image) for result in results), true
+
+
+def calibration(found):
+    scores = [faint.weights for _, faint, _ in found]
+    marked = [is_marked(faint.unit_lines, true.unit_lines) for _, faint, true in found]
+    return fit_calibration(np.concatenate(scores), np.concatenate(marked))
 
 
 def main():
@@ -66,8 +77,9 @@ def main():
             found[name] += predictions(
                 model, read_records(runs["frozen"].split("test")), name != "tuned"
             )
-    for name, records in found.items():
-        write_records(WORK / f"{name}.jsonl", records)
+    for name, images in found.items():
+        write_records(WORK / f"{name}.jsonl", [usual for usual, _, _ in images])
+    print("The ensemble's calibration:", calibration(found["ensemble"]))
     for name in RECIPES:
         sides = WORK / "ensemble.jsonl", WORK / f"{name}.jsonl"
         print(

@@ -50,7 +50,6 @@ def test_a_link_is_as_long_as_the_information_it_adds(fitted):
     # Of 28 regions, 8 are grass and 4 are hedges, so 12 are plants.
     assert hierarchy.distances[grass, hedge] == pytest.approx(np.log(12 / 8) + np.log(12 / 4))
     assert hierarchy.distances[grass, sky] == pytest.approx(2 * np.log(28 / 8))
-    assert hierarchy.common_ancestor(grass, hedge) == "plant.n.02"
 
 
 def test_the_priors_are_summed_up_the_hierarchy_counting_each_region_once(fitted, cli):

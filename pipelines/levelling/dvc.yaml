@@ -49,7 +49,6 @@ stages:
         - data/sel
         - pipelines/levelling/water.txt
         - ${item.model}
-        - src/semline/models/gravity.json
         - src/semline/__init__.py
         - src/semline/base
         - src/semline/boundaries/__init__.py
@@ -66,6 +65,7 @@ stages:
         - src/semline/levelling/fusion.py
         - src/semline/levelling/gravity.py
         - src/semline/levelling/horizon.py
+        - src/semline/levelling/options.py
         - src/semline/levelling/segments.py
         - src/semline/levelling/texture.py
         - src/semline/levelling/tilt.py
@@ -73,6 +73,7 @@ stages:
         - src/semline/metrics/__init__.py
         - src/semline/metrics/horizon.py
         - src/semline/model_files
+        - src/semline/models/gravity.json
         - src/semline/network
         - src/semline/stages/__init__.py
         - src/semline/stages/run.py

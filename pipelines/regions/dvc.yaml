@@ -129,10 +129,6 @@ stages:
     cmd: python src/stage.py regions.claim
     deps:
       - data/bsds500
-      - src/semline/models/boundaries.npz
-      - src/semline/models/bsds500_senses.csv
-      - src/semline/models/patches.onnx.gz
-      - src/semline/models/vocabulary.npz
       - src/semline/__init__.py
       - src/semline/base
       - src/semline/boundaries/__init__.py
@@ -153,14 +149,21 @@ stages:
       - src/semline/config
       - src/semline/datasets
       - src/semline/geometry/__init__.py
+      - src/semline/geometry/cells.py
       - src/semline/geometry/lines.py
+      - src/semline/geometry/overlap.py
       - src/semline/images
       - src/semline/metrics/__init__.py
       - src/semline/metrics/agreement.py
       - src/semline/metrics/boundaries.py
       - src/semline/metrics/equations.py
+      - src/semline/metrics/lines.py
       - src/semline/metrics/thinning.py
       - src/semline/model_files
+      - src/semline/models/boundaries.npz
+      - src/semline/models/bsds500_senses.csv
+      - src/semline/models/patches.onnx.gz
+      - src/semline/models/vocabulary.npz
       - src/semline/naming
       - src/semline/network/__init__.py
       - src/semline/network/spec.py

@@ -1,7 +1,7 @@
 """The one exception that users are meant to see."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
@@ -11,6 +11,11 @@ Output = TypeVar("Output")
 
 class SemlineError(Exception):
     """Bad input or a missing prerequisite. The message names the culprit and the cause."""
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise SemlineError(f"{name}: {value!r} is not one of {', '.join(choices)}")
 
 
 def cause_of(error: BaseException) -> str:

@@ -12,6 +12,8 @@ from typing import Any
 
 from semline.base.errors import SemlineError, cause_of
 
+StrPath = str | os.PathLike[str]
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

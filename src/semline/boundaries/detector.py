@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from semline.base.arrays import Array
-from semline.base.errors import SemlineError
+from semline.base.errors import check_choice
 from semline.boundaries.edges import EdgeFinder
 from semline.boundaries.evidence import STRONG, Evidence
 from semline.boundaries.features import colour_and_texture, learnt_features
@@ -36,8 +36,8 @@ class BoundaryDetector:
         *,
         method: str | None = None,
     ) -> None:
-        if method is not None and method not in METHODS:
-            raise SemlineError(f"method: {method!r} is not one of {', '.join(METHODS)}")
+        if method is not None:
+            check_choice("method", method, METHODS)
         self.model = model if isinstance(model, BoundaryModel) else BoundaryModel.load(model)
         self.weighting = replace(self.model.weighting, method=method or self.model.weighting.method)
         self.priors, self._has_own_names = self.model.priors, model != "default"

@@ -48,10 +48,10 @@ class Exemplars:
         projection = _discriminants(features.astype(np.float64), concepts, settings.dimensions)
         groups = []
         for concept in np.unique(concepts):
-            own = features[concepts == concept] @ projection
-            starts = own[:: -(-len(own) // settings.exemplars)]
+            projected = features[concepts == concept] @ projection
+            starts = projected[:: -(-len(projected) // settings.exemplars)]
             with warnings.catch_warnings(action="ignore"):  # about empty clusters, dropped below
-                centres, nearest = kmeans2(own, starts, minit="matrix")
+                centres, nearest = kmeans2(projected, starts, minit="matrix")
             used, support = np.unique(nearest, return_counts=True)
             groups.append((centres[used].astype(np.float32), np.full(len(used), concept), support))
         return cls(projection.astype(np.float32), *map(np.concatenate, zip(*groups, strict=True)))

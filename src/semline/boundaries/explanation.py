@@ -149,7 +149,9 @@ def explain(
             meeting=up[-1] if up else None,
             strength=strength,
             is_strong=strength > strong,
-            terms=terms_of({c: mean(own, parts) for c, own in evidence.stages.items()}, strong),
+            terms=terms_of(
+                {c: mean(strengths, parts) for c, strengths in evidence.stages.items()}, strong
+            ),
             visual=mean(evidence.visual, parts),
             distance=mean(apart, parts),
         )

@@ -34,7 +34,7 @@ _MOST_CONCEPTS = 2000  # the priors are tables of pairs
 
 
 @dataclass(frozen=True)
-class _Seen:
+class _LabelledImage:
     truth: NamedRegions
     concepts: Array  # of the true regions
     mean_shift: Adjacency
@@ -78,32 +78,36 @@ def fit_model(
     """`items` are images of the data set in `root`. Those with no region are passed over."""
     names = {item: region_names(item) for item in items}
     labelled = [item for item in items if names[item]]
-    hierarchy = _hierarchy(root, Counter(name for own in names.values() for name in own), wordnet)
+    hierarchy = _hierarchy(
+        root, Counter(name for in_image in names.values() for name in in_image), wordnet
+    )
     number = {name: hierarchy.observed.index(concept) for name, concept in hierarchy.names.items()}
     find_edges = EdgeFinder(edge_network, "the edge network")
 
-    def look(item: Segmented) -> _Seen:
+    def look(item: Segmented) -> _LabelledImage:
         pixels = read_picture(item.image, regions.side).pixels
         truth = named_regions(item, (pixels.shape[1], pixels.shape[0]))
-        own = np.array([number[name] for name in truth.names])
+        true_concepts = np.array([number[name] for name in truth.names])
         mean_shift, (edges, feature_map) = mean_shift_regions(pixels, regions), find_edges(pixels)
         merged = edge_regions(edges, regions).regions
         classic = colour_and_texture(pixels, mean_shift.regions)
         examples = [
-            _examples(classic, mean_shift.regions, truth, own),
-            _examples(learnt_features(pixels, merged, feature_map), merged, truth, own),
+            _examples(classic, mean_shift.regions, truth, true_concepts),
+            _examples(learnt_features(pixels, merged, feature_map), merged, truth, true_concepts),
         ]
-        return _Seen(truth, own, mean_shift, classic, examples)
+        return _LabelledImage(truth, true_concepts, mean_shift, classic, examples)
 
     counts, examples, partitions = Counts.empty(len(labelled), len(hierarchy.observed)), [], []
     looks = ordered_map(look, labelled, default_threads())
-    for index, seen in enumerate(tqdm(looks, "Fitting", len(labelled), disable=None)):
-        counts.add(index, seen.truth, seen.concepts, seen.mean_shift)
-        examples.append(seen.examples)
-        partitions.append((seen.classic, seen.mean_shift.pairs))
+    for index, image in enumerate(tqdm(looks, "Fitting", len(labelled), disable=None)):
+        counts.add(index, image.truth, image.concepts, image.mean_shift)
+        examples.append(image.examples)
+        partitions.append((image.classic, image.mean_shift.pairs))
 
     def exemplars(kind: int) -> Exemplars:
-        features, classes = map(np.concatenate, zip(*(own[kind] for own in examples), strict=True))
+        features, classes = map(
+            np.concatenate, zip(*(of_image[kind] for of_image in examples), strict=True)
+        )
         if len(np.unique(classes)) < 2:
             raise SemlineError(
                 f"{root}: too little is outlined; label large regions of two concepts or more"

@@ -63,25 +63,16 @@ class Hierarchy:
             :, list(map(self.nodes.index, self.observed))
         ]
 
-    def common_ancestor(self, first: int, second: int) -> str:
-        """The narrowest node that covers two observed concepts."""
-        shared = {
-            self.nodes[i]: self.information[i]
-            for i in np.flatnonzero(self.members[:, [first, second]].all(1))
-        }
-        above = {parent for node in shared for parent in self.parents[node]}
-        return max((node for node in shared if node not in above), key=shared.__getitem__)
-
     def with_words(self, words: Mapping[str, str]) -> "Hierarchy":
         """Its nodes answer to their plain `words` too, and those replace senses as names."""
         plain = {word: node for node, word in words.items() if node in self.parents}
-        own = {name: concept for name, concept in self.names.items() if name != concept}
-        return replace(self, names=dict(sorted((plain | own).items())))
+        aliases = {name: concept for name, concept in self.names.items() if name != concept}
+        return replace(self, names=dict(sorted((plain | aliases).items())))
 
     def find(self, name: str) -> int:
         """The node for a concept, for its word alone, or for one of the data set's names."""
         word = as_word(name)
-        wanted = next((c for own, c in self.names.items() if as_word(own) == word), word)
+        wanted = next((c for alias, c in self.names.items() if as_word(alias) == word), word)
         found = [node for node in self.nodes if wanted in (node, word_of(node))]
         if len(found) > 1:
             raise SemlineError(

@@ -46,9 +46,11 @@ def merge_levels(adjacency: Adjacency, strengths: Array, below: float = np.inf) 
         del borders[kept][gone], borders[gone][kept]
         for other, moved in borders.pop(gone).items():
             del borders[other][gone]
-            if own := borders[kept].get(other):
+            if existing := borders[kept].get(other):
                 moved = _Border(
-                    own.total + moved.total, own.length + moved.length, own.parts + moved.parts
+                    existing.total + moved.total,
+                    existing.length + moved.length,
+                    existing.parts + moved.parts,
                 )
             borders[kept][other] = borders[other][kept] = moved
             heapq.heappush(queue, (moved.total / moved.length, kept, other, moved.length))

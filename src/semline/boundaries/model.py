@@ -43,7 +43,9 @@ class BoundaryModel:
         for name in ("regions", "concepts", "weighting", "calibration"):
             header[name] = asdict(getattr(self, name))
         groups = {"classic": self.classic, "learnt": self.learnt, "counts": self.priors.counts}
-        arrays = {f"{group}.{k}": v for group, own in groups.items() for k, v in vars(own).items()}
+        arrays = {
+            f"{group}.{k}": v for group, part in groups.items() for k, v in vars(part).items()
+        }
         for name, content in (
             ("header", json.dumps(header).encode()),
             ("edges", self.edge_network),

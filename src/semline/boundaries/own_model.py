@@ -4,14 +4,13 @@ import os
 from pathlib import Path
 
 from semline.base.errors import SemlineError
+from semline.base.files import StrPath
 from semline.boundaries.fitting import fit_model
 from semline.boundaries.model import SUFFIX, BoundaryModel
 from semline.boundaries.wordnet import WordNet
 from semline.datasets.layouts import ALL, choose_split
 from semline.datasets.segmentations import read_segmented
 from semline.datasets.wordnet_files import find_wordnet
-
-StrPath = str | os.PathLike[str]
 
 
 def fit_boundaries(data: StrPath, out: StrPath, *, wordnet: StrPath | None = None) -> BoundaryModel:

@@ -13,7 +13,7 @@ SENSES_FILE = "senses.csv"
 
 
 def _chosen_senses(root: Path, wordnet: WordNet) -> dict[str, str]:
-    own = next((path for path in root.iterdir() if path.name.lower() == SENSES_FILE), None)
+    sheet = next((path for path in root.iterdir() if path.name.lower() == SENSES_FILE), None)
     chosen: dict[str, str] = {}
 
     def add(row: dict[str, str]) -> None:
@@ -26,8 +26,8 @@ def _chosen_senses(root: Path, wordnet: WordNet) -> dict[str, str]:
         if chosen.setdefault(as_word(row["name"]), concept) != concept:
             raise ValueError(f"{row['name']} already has another sense")
 
-    if own or siftflow(root):
-        read_sheet(own or SHIPPED / "siftflow_senses.csv", ("name", "sense"), add)
+    if sheet or siftflow(root):
+        read_sheet(sheet or SHIPPED / "siftflow_senses.csv", ("name", "sense"), add)
     return chosen
 
 

@@ -35,20 +35,22 @@ def find(options: Namespace) -> int:
 
 
 def priors(options: Namespace) -> int:
-    own = BoundaryModel.load(options.model).priors
+    known = BoundaryModel.load(options.model).priors
     print_row(
-        own.pair(options.first, options.second) if options.second else own.concept(options.first)
+        known.pair(options.first, options.second)
+        if options.second
+        else known.concept(options.first)
     )
     return 0
 
 
 def fit(options: Namespace) -> int:
-    own = semline.fit_boundaries(options.data, options.out, wordnet=options.wordnet).priors
+    known = semline.fit_boundaries(options.data, options.out, wordnet=options.wordnet).priors
     print_row(
         {
             "model": str(options.out),
-            "images": len(own.counts.present),
-            "concepts": own.hierarchy.names,
+            "images": len(known.counts.present),
+            "concepts": known.hierarchy.names,
         }
     )
     return 0

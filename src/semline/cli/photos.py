@@ -1,32 +1,34 @@
 """The commands that work on photos."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from PIL.Image import Image
 
 from semline.base.errors import SemlineError
 from semline.base.files import write_bytes, write_text
 from semline.cli.batch import for_each, given_photos
 from semline.detection.detector import Detector
-from semline.detection.results import Result
 from semline.images.drawing import to_jpeg
 
 if TYPE_CHECKING:
     from semline.applications.simplified import Simplified
 
 
-def _detector(options: Namespace, snap: bool | None = None) -> Detector:
+def open_detector(options: Namespace, snap: bool | None = None) -> Detector:
     return Detector(options.model, threshold=options.threshold, snap=snap, threads=options.threads)
 
 
-def _draw(result: Result, stem: str) -> None:
+def save_drawing(draw: Callable[[], Image], stem: str) -> None:
     if stem:
-        write_bytes(Path(f"{stem}.jpg"), to_jpeg(result.draw()))
+        write_bytes(Path(f"{stem}.jpg"), to_jpeg(draw()))
 
 
 def detect(options: Namespace) -> int:
-    detector = _detector(options, options.snap)
+    detector = open_detector(options, options.snap)
     if options.edges == "boundaries":
         from semline.boundaries.detector import BoundaryDetector
 
@@ -37,7 +39,7 @@ def detect(options: Namespace) -> int:
     def work(path: str, stem: str) -> dict[str, Any]:
         result = detector.detect(path)
         result = replace(result, lines=result.lines[:1]) if options.primary else result
-        _draw(result, stem)
+        save_drawing(result.draw, stem)
         return result.to_row()
 
     return for_each(
@@ -62,7 +64,7 @@ def simplify(options: Namespace) -> int:
     from semline.applications.objects import ObjectFinder
     from semline.applications.simplified import SUFFIX
 
-    photos, detector = given_photos(options, options.out), _detector(options)
+    photos, detector = given_photos(options, options.out), open_detector(options)
     finder = ObjectFinder() if options.keep_objects else None
 
     def work(path: str, stem: str) -> dict[str, Any]:

@@ -88,8 +88,8 @@ def to_config(composed: DictConfig, overrides: Sequence[str]) -> Config:
 
 def compose_config(overrides: Sequence[str], values: Mapping[str, Any] | None = None) -> Config:
     """`values` are further overrides by dotted key, which need not fit Hydra's grammar."""
-    if own := [word for word in overrides if re.match(r"hydra[./]", key_of(word))]:
-        raise SemlineError(f"{own[0]}: only the command `semline train` has Hydra's own settings")
+    if found := [word for word in overrides if re.match(r"hydra[./]", key_of(word))]:
+        raise SemlineError(f"{found[0]}: only the command `semline train` has Hydra's own settings")
     try:
         with initialize_config_dir(str(conf_folder()), version_base=HYDRA_VERSION):
             composed = compose(CONFIG_NAME, for_hydra(overrides))

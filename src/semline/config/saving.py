@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from semline.base.errors import SemlineError
+from semline.base.errors import SemlineError, check_choice
 from semline.base.files import read_text, write_text
 from semline.config.schema import MODELS, Config
 
@@ -34,9 +34,8 @@ def own_modules(config: Config) -> dict[str, Path]:
 
 def checked(values: dict[str, Any]) -> Config:
     """The config with its types. Raises SemlineError with each key that is wrong."""
-    model = values.get("model")
-    if model not in MODELS:
-        raise SemlineError(f"model: {model!r} is not one of {', '.join(MODELS)}")
+    model = values.get("model", "")
+    check_choice("model", model, MODELS)
     try:
         return MODELS[model].model_validate(values)
     except ValidationError as error:

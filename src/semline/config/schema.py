@@ -223,8 +223,8 @@ class SLNetConfig(_LineConfig):
 
     @property
     def network(self) -> NetworkSpec:
-        own = self.pooling
-        pooling = PoolingSpec.of_class(own.target, own.scales, own.points, own.model_extra or {})
+        target, options = self.pooling.target, self.pooling.model_extra or {}
+        pooling = PoolingSpec.of_class(target, self.pooling.scales, self.pooling.points, options)
         head = HeadSpec("slnet", **self.head.model_dump())
         return NetworkSpec(self.backbone.spec, head, pooling, self.regression)
 

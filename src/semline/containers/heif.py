@@ -55,11 +55,13 @@ class _Heif:
         self._properties = [box for part in parts for box in part.properties]
         tags = [data for kind, data in self._properties if kind == b"colr" and data[:4] == b"nclx"]
         self._primaries, self._curve = struct.unpack_from(">HH", tags[-1], 4) if tags else (2, 2)
-        own = [
+        describing = [
             i for i in self._items.values() if self._main in i.references.get(b"cdsc", [self._main])
         ]
-        self._exif = next((i for i in own if i.kind == b"Exif"), Item(b""))
-        self._xmp = next((i for i in own if i.content_type == b"application/rdf+xml"), Item(b""))
+        self._exif = next((i for i in describing if i.kind == b"Exif"), Item(b""))
+        self._xmp = next(
+            (i for i in describing if i.content_type == b"application/rdf+xml"), Item(b"")
+        )
         self.packets = [self._xmp.data]
         self.has_frames = any(kind == b"moov" for kind, _ in read_boxes(content))
 

@@ -17,14 +17,14 @@ def read(path: Path) -> list[Record]:
         if image not in lines and not (path.parent / image).is_file():
             raise ValueError(f"there is no image {image!r} in {path.parent}")
         is_primary = parse_primary([row.get("primary")]) is not None
-        own = lines.setdefault(image, [])
+        drawn = lines.setdefault(image, [])
         if any(row[key] for key in COORDINATES):
-            own.append(parse_line(parse_decimal(row[key]) for key in COORDINATES))
-            if is_primary and own[primaries.setdefault(image, len(own) - 1)] != own[-1]:
+            drawn.append(parse_line(parse_decimal(row[key]) for key in COORDINATES))
+            if is_primary and drawn[primaries.setdefault(image, len(drawn) - 1)] != drawn[-1]:
                 raise ValueError(f"{image} already has a primary line; mark one")
 
     read_sheet(path, ("image", *COORDINATES), add)
     return [
-        Record(image, *picture_size(path.parent / image), as_lines(own), primaries.get(image))
-        for image, own in lines.items()
+        Record(image, *picture_size(path.parent / image), as_lines(drawn), primaries.get(image))
+        for image, drawn in lines.items()
     ]

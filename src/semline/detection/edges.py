@@ -1,14 +1,11 @@
 """The edge density of Eq. 8, by which SLNet chooses among duplicate lines."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from semline.base.arrays import Array
 from semline.geometry.lines import points_along
 
-EdgeMap = Callable[[Array], Array]  # [H, W, 3] RGB bytes to [H, W], true on edges
 _NEIGHBOURHOOD = np.arange(-2, 3)  # whole pixels nearer to the line than 3
 
 

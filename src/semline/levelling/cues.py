@@ -1,4 +1,4 @@
-"""Gather what a photo says about its roll. Each cue gives readings: an angle, with the features
+"""Gather what a photo says about its roll. Each cue gives measurements: an angle, with the features
 that tell how far to trust it. `fusion` weighs them."""
 
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ Features = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Measurement:
     angle: float
     features: Features
 
@@ -54,7 +54,7 @@ class Evidence:
     zeniths: list[Zenith]
     camera: Camera | None  # for the first zenith
     lens: Lens
-    readings: dict[str, list[Reading]]
+    measurements: dict[str, list[Measurement]]
 
 
 def _sides(thumbnail: Array, line: Line, result: Result) -> Features:
@@ -101,7 +101,7 @@ def _candidates(pixels: Array, result: Result) -> list[Candidate]:
     return candidates
 
 
-def _verticals(zenith: Zenith, camera: Camera | None) -> Reading:
+def _verticals(zenith: Zenith, camera: Camera | None) -> Measurement:
     if camera and abs(camera.roll - zenith.roll) > _SAME_ZENITH:
         camera = None
     features = {
@@ -112,10 +112,10 @@ def _verticals(zenith: Zenith, camera: Camera | None) -> Reading:
         "convergence": np.log(abs(zenith.convergence) + 0.1),
         "horizontal_support": np.log1p(camera.support[1:].sum()) if camera else 0,
     }
-    return Reading(camera.roll if camera else zenith.roll, features)
+    return Measurement(camera.roll if camera else zenith.roll, features)
 
 
-def _peak(curve: Array, scene: Features) -> list[Reading]:
+def _peak(curve: Array, scene: Features) -> list[Measurement]:
     top = curve.argmax()
     height, distances = curve[top] - np.median(curve), np.abs(TILTS - TILTS[top])
     if height < 1e-3:
@@ -127,7 +127,7 @@ def _peak(curve: Array, scene: Features) -> list[Reading]:
         "lead": np.log(curve[top] - curve[far].max() + 0.02),
         "sharpness": np.log(curve[top] - curve[near].mean() + 0.005),
     }
-    return [Reading(float(np.average(TILTS[near], weights=cap)), features | scene)]
+    return [Measurement(float(np.average(TILTS[near], weights=cap)), features | scene)]
 
 
 def _is_open_landscape(candidates: list[Candidate], texture: Texture) -> bool:
@@ -155,10 +155,10 @@ def gather_evidence(picture: Picture, detector: Detector) -> Evidence:
         camera = fit_camera(segments, zeniths[0], lens)
 
     scene = {"line_score": best_score, "uprights": np.log(texture.uprights + 0.1)}
-    readings = {
+    measurements = {
         "verticals": [_verticals(z, camera if z is zeniths[0] else None) for z in zeniths],
-        "line": [Reading(c.line.angle, c.features) for c in candidates],
-        "edge": [Reading(c.edge.angle, c.features) for c in candidates],
+        "line": [Measurement(c.line.angle, c.features) for c in candidates],
+        "edge": [Measurement(c.edge.angle, c.features) for c in candidates],
         "texture": _peak(texture.spectrum, scene),
     }
-    return Evidence(result, candidates, segments, zeniths, camera, lens, readings)
+    return Evidence(result, candidates, segments, zeniths, camera, lens, measurements)

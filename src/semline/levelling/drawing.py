@@ -22,8 +22,8 @@ def _draw_vanishing_points(pixels: Array, segments: Segments, camera: Camera) ->
     misses = np.abs(segments.misses(camera.points))
     ends = np.rint(size / 2 + size.max() * segments.ends.reshape(-1, 2, 2)).astype(np.int32)
     for number, (point, ink) in enumerate(zip(camera.points, _INKS, strict=False)):
-        own = (misses.argmin(0) == number) & (misses[number] < _INLYING)
-        cv2.polylines(pixels, list(ends[own]), False, ink, thickness, cv2.LINE_AA)
+        inliers = (misses.argmin(0) == number) & (misses[number] < _INLYING)
+        cv2.polylines(pixels, list(ends[inliers]), False, ink, thickness, cv2.LINE_AA)
         if np.abs(point[:2]).max() < abs(point[2]):  # near enough to the frame to be drawn
             centre = np.rint(size / 2 + size.max() * point[:2] / point[2]).astype(int)
             cv2.circle(pixels, centre.tolist(), 8 * thickness, ink, thickness, cv2.LINE_AA)

@@ -1,7 +1,7 @@
 """Weigh the cues into one belief about the roll.
 
-A reading is either right, within some spread, or says nothing. The odds that it is right and the
-spread are log-linear in its features, with the weights that `stages/fit_gravity.py` finds.
+A measurement is either right, within some spread, or says nothing. The odds that it is right and
+the spread are log-linear in its features, with the weights that `stages/fit_gravity.py` finds.
 """
 
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ def linear(weights: Features, features: Features) -> float:
 
 
 def likelihood_ratio(errors: Any, log_odds: Any, log_spread: Any) -> Any:
-    """What a reading adds to the likelihood of rolls that it misses by `errors`.
+    """What a measurement adds to the likelihood of rolls that it misses by `errors`.
 
     This takes floats, arrays, and the tensors of the fitting stage.
     """
@@ -90,12 +90,12 @@ def _log_likelihoods(evidence: Evidence, weights: Weights) -> dict[str, Array]:
     terms = {"network": np.zeros(len(ROLLS))}
     for name, curve in network_curves(evidence.result).items():
         terms["network"] += weights["network"][name] * curve
-    for cue, readings in evidence.readings.items():
+    for cue, measurements in evidence.measurements.items():
         fitted, ratio = weights["cues"][cue], np.ones(len(ROLLS))
-        for reading in readings:
-            log_odds = linear(fitted["log_odds"], reading.features)
-            log_spread = linear(fitted["log_spread"], reading.features)
-            ratio += likelihood_ratio(ROLLS - reading.angle, log_odds, log_spread)
+        for measurement in measurements:
+            log_odds = linear(fitted["log_odds"], measurement.features)
+            log_spread = linear(fitted["log_spread"], measurement.features)
+            ratio += likelihood_ratio(ROLLS - measurement.angle, log_odds, log_spread)
         terms[cue] = fitted["power"] * np.log(ratio)
     return terms
 
@@ -117,5 +117,5 @@ def fuse(evidence: Evidence, weights: Weights) -> Belief:
         roll=float(roll),
         uncertainty=float(np.interp(_ONE_SIGMA, within, distances[order]) + _STEP / 4),
         chances=chances / chances.sum(),
-        cue=max(evidence.readings, key=lambda cue: terms[cue][mode]),
+        cue=max(evidence.measurements, key=lambda cue: terms[cue][mode]),
     )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from semline.base.errors import SemlineError
+from semline.base.errors import check_choice
 from semline.detection.detector import Detector
 from semline.detection.results import Line, Result
 from semline.geometry.lines import crosses_frame, scale, to_frame
@@ -15,8 +15,8 @@ from semline.images.reading import Source, read_picture
 from semline.levelling.cues import WORKING_SIDE, gather_evidence
 from semline.levelling.drawing import draw_evidence
 from semline.levelling.gravity import Gravity, estimate_gravity
+from semline.levelling.options import HORIZON_KINDS
 
-KINDS = ("visible", "geometric")
 _FARTHEST = 1e6  # longer sides of the photo; parallel lines are said to meet there
 
 
@@ -78,8 +78,8 @@ def find_horizon(
     kind: "visible" or "geometric", to have only that kind. A geometric horizon runs from x = 0 to
     x = width, and may lie outside the frame.
     """
-    if kind is not None and kind not in KINDS:
-        raise SemlineError(f"kind: {kind!r} is not one of {', '.join(KINDS)}")
+    if kind is not None:
+        check_choice("kind", kind, HORIZON_KINDS)
     picture = read_picture(image, WORKING_SIDE)
     gravity = estimate_gravity(gather_evidence(picture, detector or Detector()))
     found = gravity.horizon(kind)

@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 
 from semline.base.errors import SemlineError
 from semline.images.listing import Photo, folded
+from semline.levelling.options import checked_angle
 from semline.outputs import earlier
 from semline.outputs.folder import OutputFolder
 from semline.outputs.sources import Known
 
 Angles = Mapping[str, float | None] | float | None
-_STEEPEST = 45
 
 
 def read_angles(path: Path) -> dict[str, float | None]:
@@ -70,21 +70,15 @@ def _match(
     return matched
 
 
-def _checked(angle: float | None) -> float | None:
-    if angle is not None and not abs(angle) <= _STEEPEST:
-        raise SemlineError(f"angle: {angle} is not between -{_STEEPEST} and {_STEEPEST} degrees")
-    return None if angle is None else float(angle)
-
-
 class OwnAngles:
     """forget: start again from semline's own decisions, apart from the `angles` given now."""
 
     def __init__(self, angles: Angles, photos: Sequence[Photo], forget: bool) -> None:
         self._given: dict[Photo, float | None] = dict.fromkeys(photos if forget else ())
         if isinstance(angles, Mapping):
-            self._given |= _match({k: _checked(angle) for k, angle in angles.items()}, photos)
+            self._given |= _match({k: checked_angle(angle) for k, angle in angles.items()}, photos)
         elif angles is not None:
-            self._given = dict.fromkeys(photos, _checked(angles))
+            self._given = dict.fromkeys(photos, checked_angle(angles))
         self._earlier: dict[tuple[str, int, int], float] | None = None
 
     def _from_earlier_release(self, folder: OutputFolder, photo: Photo) -> float | None:

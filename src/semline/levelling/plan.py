@@ -7,7 +7,6 @@ import numpy as np
 from PIL import Image
 
 from semline.base.arrays import Array
-from semline.base.errors import SemlineError
 from semline.detection.detector import Detector
 from semline.images.drawing import to_jpeg
 from semline.images.reading import Picture, Source, read_picture
@@ -15,10 +14,9 @@ from semline.images.warping import resample
 from semline.levelling.cues import WORKING_SIDE, gather_evidence
 from semline.levelling.framing import Framing, golden_framing, largest_framing
 from semline.levelling.gravity import estimate_gravity
-from semline.levelling.tilt import MOST_TURN, RULES, Tilt, careful_tilt, primary_tilt
+from semline.levelling.options import check_crop_and_rule, checked_angle
+from semline.levelling.tilt import Tilt, careful_tilt, primary_tilt
 from semline.levelling.upright import plan_upright
-
-CROPS = ("largest", "golden")
 
 
 @dataclass(frozen=True)
@@ -88,12 +86,8 @@ def plan_level(
     angle: the tilt to remove, in place of the measured one. 0 leaves the photo alone.
     upright: also make converging verticals parallel, where the photo shows them.
     """
-    if crop not in CROPS:
-        raise SemlineError(f"crop: {crop!r} is not one of {', '.join(CROPS)}")
-    if rule not in RULES:
-        raise SemlineError(f"rule: {rule!r} is not one of {', '.join(RULES)}")
-    if angle is not None and not abs(angle) <= MOST_TURN:
-        raise SemlineError(f"angle: {angle} is not between -{MOST_TURN} and {MOST_TURN} degrees")
+    check_crop_and_rule(crop, rule)
+    angle = checked_angle(angle)
     picture = read_picture(image, WORKING_SIDE)
     gravity = estimate_gravity(gather_evidence(picture, detector or Detector()))
     tilt = primary_tilt(gravity) if rule == "primary" else careful_tilt(gravity)

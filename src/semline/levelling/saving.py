@@ -25,8 +25,8 @@ from semline.images.listing import IMAGE_SUFFIXES, RAW_SUFFIXES
 from semline.images.reading import Picture, decoding, read_decoded, read_picture
 from semline.levelling.jobs import Decision, Job, Settings
 from semline.levelling.library import COPIED_SUFFIXES
-from semline.levelling.plan import CROPS, WORKING_SIDE, plan_level
-from semline.levelling.tilt import RULES
+from semline.levelling.options import check_crop_and_rule
+from semline.levelling.plan import WORKING_SIDE, plan_level
 from semline.metadata.turn import Turn
 
 _PREVIEW_QUALITY = 75
@@ -47,12 +47,7 @@ class Leveller:
     """threads: how many each photo may use."""
 
     def __init__(self, detector: Detector, settings: Settings, threads: int) -> None:
-        for name, value, choices in (
-            ("crop", settings.crop, CROPS),
-            ("rule", settings.rule, RULES),
-        ):
-            if value not in choices:
-                raise SemlineError(f"{name}: {value!r} is not one of {', '.join(choices)}")
+        check_crop_and_rule(settings.crop, settings.rule)
         self._detector, self._settings, self._threads = detector, settings, threads
 
     def finish(self, job: Job) -> None:

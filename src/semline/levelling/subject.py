@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from semline.base.arrays import Array
+from semline.images.colour import to_lab
 
 _STANDS_OUT, _BELONGS = 24, 10  # distances in CIELab
 _OF_THE_STRONGEST = 0.5
@@ -13,8 +14,7 @@ _MARGIN = 7  # pixels
 
 def find_subject(pixels: Array) -> Array:
     """A mask of what differs from the rest of its row, in a small, level RGB picture."""
-    lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
-    lab = cv2.GaussianBlur(lab, (0, 0), 1)
+    lab = cv2.GaussianBlur(to_lab(pixels), (0, 0), 1)
     distances = np.linalg.norm(lab - np.median(lab, axis=1, keepdims=True), axis=-1)
     cores = distances > max(_STANDS_OUT, _OF_THE_STRONGEST * distances.max())
     count, blobs = cv2.connectedComponents((distances > _BELONGS).astype(np.uint8))

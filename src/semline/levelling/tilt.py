@@ -7,9 +7,7 @@ import numpy as np
 from semline.base.arrays import Array
 from semline.geometry.lines import crosses_frame, scale
 from semline.levelling.gravity import Gravity, Placement
-
-RULES = ("careful", "primary")
-MOST_TURN = 45  # degrees
+from semline.levelling.options import MOST_TURN
 
 _NEGLIGIBLE, _STEEPEST = 0.45, 16.0  # degrees: not worth encoding anew; surely meant
 _MOST_UNCERTAINTY, _SLIGHT, _ASKEW = 2.5, 2.0, 10.0  # degrees

@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 from semline.base.arrays import Array
 from semline.boundaries.adjacency import Adjacency
 from semline.metrics.boundaries import TOLERANCE
+from semline.metrics.lines import interval
 
 _RESAMPLES = 500
 
@@ -22,11 +23,6 @@ def others_who_drew(adjacency: Adjacency, drawn: Sequence[Array]) -> Array:
     reach = TOLERANCE * np.hypot(*adjacency.regions.shape)
     votes = np.sum([ndimage.distance_transform_edt(~mask) <= reach for mask in drawn], 0)
     return (adjacency.mean_along(votes) - 1) / (len(drawn) - 1)
-
-
-def interval(values: Sequence[float]) -> list[float]:
-    """The middle 95% of a statistic's values over resampled images."""
-    return np.percentile(values, [2.5, 97.5]).round(3).tolist()
 
 
 def resamples(images: int) -> Array:
@@ -45,8 +41,8 @@ def summarise_agreement(images: Sequence[Array]) -> dict[str, Any]:
     is_far = distances > np.median(distances[differ])
     kinds = {"same": ~differ, "near": differ & ~is_far, "far": is_far}
     return {
-        "boundaries": {kind: int(own.sum()) for kind, own in kinds.items()},
-        "drawn_by": {kind: round(float(shares[own].mean()), 3) for kind, own in kinds.items()},
+        "boundaries": {kind: int(mask.sum()) for kind, mask in kinds.items()},
+        "drawn_by": {kind: round(float(shares[mask].mean()), 3) for kind, mask in kinds.items()},
         "spearman": round(correlation(range(len(images))), 3),
-        "interval": interval([correlation(chosen) for chosen in resamples(len(images))]),
+        "interval": interval([correlation(chosen) for chosen in resamples(len(images))], 3),
     }

@@ -41,8 +41,8 @@ def _matched(costs: sparse.csc_array, unmatched: float) -> Array:
     matched = [np.empty(0, int)]
     for batch in np.unique(batches[batches >= 0]):
         columns = np.flatnonzero(batches[count:] == batch)
-        own = costs[:, columns].tocsr()[batches[:count] == batch]
-        matched.append(columns[_assign(own, unmatched)])
+        batch_costs = costs[:, columns].tocsr()[batches[:count] == batch]
+        matched.append(columns[_assign(batch_costs, unmatched)])
     return np.concatenate(matched)
 
 

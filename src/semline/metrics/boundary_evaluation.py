@@ -60,8 +60,8 @@ def pair_maps(folder: Path, items: list[Segmented]) -> list[tuple[Path, Segmente
         found = by_name.get(item.image.stem, [])
         if written := recorded.get(item.image.stem):
             digest = digest_of(item.image)
-            own = {wanted: path for wanted, source, path in written if source == digest}
-            found = list((own or {wanted: path for wanted, _, path in written}).values())
+            matching = {wanted: path for wanted, source, path in written if source == digest}
+            found = list((matching or {wanted: path for wanted, _, path in written}).values())
         found = [path for path in found if path.parent.name == item.image.parent.name] or found
         if len(found) > 1:
             raise SemlineError(f"{item.image} has two maps: {found[0]}, {found[1]}")

@@ -18,8 +18,9 @@ from semline.datasets.berkeley import typical_segments
 from semline.datasets.segmentations import Segmented, outlines
 from semline.images.colour import to_lab
 from semline.images.reading import read_picture
-from semline.metrics.agreement import interval, resamples
+from semline.metrics.agreement import resamples
 from semline.metrics.boundaries import count_image, scores
+from semline.metrics.lines import interval
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def match_concepts(item: Segmented, model: BoundaryModel, namer: Namer) -> Match
         "namer": ranked(regions)[:, :top_k],
         "true_segments": ranked(segments)[overlaps.argmax(1), :1],
     }
-    sides = {source: own[adjacency.pairs] for source, own in concepts.items()}
+    sides = {source: ranking[adjacency.pairs] for source, ranking in concepts.items()}
     return Matched(adjacency, outlines(item)[0], colour_contrast(adjacency, to_lab(pixels)), sides)
 
 
@@ -64,15 +65,15 @@ def _count(
     """
     seen = np.concatenate(
         [
-            own[image.adjacency.boundary_of]
-            for image, own in zip(images[:calibrating], strengths, strict=False)
+            weights[image.adjacency.boundary_of]
+            for image, weights in zip(images[:calibrating], strengths, strict=False)
         ]
     )
     above_weakest = seen[seen > seen.min()] if np.ptp(seen) else seen
     levels = np.quantile(above_weakest, np.arange(thresholds) / thresholds)
     tables = []
-    for image, own in zip(images[calibrating:], strengths[calibrating:], strict=True):
-        ranks = (np.searchsorted(levels, own, "right") + 0.5) / (thresholds + 1)
+    for image, weights in zip(images[calibrating:], strengths[calibrating:], strict=True):
+        ranks = (np.searchsorted(levels, weights, "right") + 0.5) / (thresholds + 1)
         tables.append(count_image(image.adjacency.paint(ranks), image.drawn, thresholds))
     return np.array(tables)
 
@@ -85,7 +86,7 @@ def _compare(wordnet: Array, flat: Array) -> dict[str, Any]:
     return {
         "wordnet": round(scores(wordnet)["ods"], 3),
         "same_or_different": round(scores(flat)["ods"], 3),
-        "interval": interval(gains),
+        "interval": interval(gains, 3),
     }
 
 
@@ -100,9 +101,11 @@ def score_equations(
         fitted = Calibration.fit(
             np.concatenate(sides[: len(validation)]), distances, priors.product
         )
-        first = [equation_1(own, distances, fitted) for own in sides]
-        second = [equation_2(own, distances, priors.product, fitted) for own in sides]
-        return [_count(images, own, len(validation), thresholds) for own in (first, second)]
+        first = [equation_1(pairs, distances, fitted) for pairs in sides]
+        second = [equation_2(pairs, distances, priors.product, fitted) for pairs in sides]
+        return [
+            _count(images, strengths, len(validation), thresholds) for strengths in (first, second)
+        ]
 
     contrast = _count(images, [image.contrast for image in images], len(validation), thresholds)
     results: dict[str, Any] = {"images": len(test), "contrast": round(scores(contrast)["ods"], 3)}

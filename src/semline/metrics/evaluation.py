@@ -1,6 +1,5 @@
 """Score saved predictions against a data set."""
 
-import os
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -9,14 +8,13 @@ import numpy as np
 
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError
+from semline.base.files import StrPath
 from semline.datasets.layouts import is_published_layout, read_split
 from semline.datasets.records import Record, read_records
-from semline.geometry.lines import as_lines
 from semline.metrics import lines
-from semline.metrics.horizon import horizon_scores
+from semline.metrics.horizon import CENTRE_LINE, horizon_scores
 from semline.metrics.pairing import pair_records
 
-StrPath = str | os.PathLike[str]
 Pairs = list[tuple[Record, Record]]  # a prediction and its label
 
 
@@ -35,8 +33,9 @@ def rounded_scores(total: Array) -> dict[str, float]:
 
 def summarise_lines(pairs: Pairs, rows: Array) -> dict[str, Any]:
     """The scores, their 95% intervals, and the scores of always drawing the centre line."""
-    centre = as_lines([0, 0.5, 1, 0.5])
-    floor = [lines.count_image(centre, true.unit_lines, true.primary) for _, true in pairs]
+    floor = [
+        lines.count_image(CENTRE_LINE[None], true.unit_lines, true.primary) for _, true in pairs
+    ]
     return {
         "auc_a": None,
         **rounded_scores(rows.sum(0)),

@@ -143,9 +143,9 @@ def resampled_scores(rows: Array) -> dict[str, Array]:
     }
 
 
-def interval(draws: Array) -> list[float]:
+def interval(draws: Array | list[float], digits: int = 2) -> list[float]:
     """The middle 95%."""
-    return list(np.nanpercentile(draws, [2.5, 97.5]).round(2).tolist())
+    return list(np.nanpercentile(draws, [2.5, 97.5]).round(digits).tolist())
 
 
 def intervals(rows: Array) -> dict[str, list[float]]:

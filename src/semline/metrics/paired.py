@@ -12,7 +12,7 @@ def _resampled_means(seeds: list[Array], rng: np.random.Generator) -> dict[str, 
     """Every seed is scored on the same draws of images, and the seeds are drawn anew as well."""
     draws = [resampled_scores(rows) for rows in seeds]
     weights = rng.multinomial(len(seeds), [1 / len(seeds)] * len(seeds), RESAMPLES).T / len(seeds)
-    return {name: (weights * [own[name] for own in draws]).sum(0) for name in draws[0]}
+    return {name: (weights * [of_seed[name] for of_seed in draws]).sum(0) for name in draws[0]}
 
 
 def paired_differences(a: list[Array], b: list[Array]) -> dict[str, dict[str, Any]]:
@@ -22,11 +22,15 @@ def paired_differences(a: list[Array], b: list[Array]) -> dict[str, dict[str, An
     totals = {"a": [scores(rows.sum(0)) for rows in a], "b": [scores(rows.sum(0)) for rows in b]}
     differences = {}
     for name in draws_a:
-        values = {side: np.array([own[name] for own in seeds]) for side, seeds in totals.items()}
-        figures = {side: own.mean() for side, own in values.items()}
+        values = {
+            side: np.array([of_seed[name] for of_seed in seeds]) for side, seeds in totals.items()
+        }
+        figures = {side: of_seeds.mean() for side, of_seeds in values.items()}
         figures["difference"] = figures["a"] - figures["b"]
         figures |= {
-            f"{side}_spread": own.std(ddof=1) for side, own in values.items() if len(own) > 1
+            f"{side}_spread": of_seeds.std(ddof=1)
+            for side, of_seeds in values.items()
+            if len(of_seeds) > 1
         }
         rounded = {key: round(float(value), 2) for key, value in figures.items()}
         differences[name] = rounded | {"interval": interval(draws_a[name] - draws_b[name])}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from semline.base.errors import SemlineError
+from semline.base.errors import SemlineError, check_choice
 from semline.datasets.records import Record, check_shape
 from semline.geometry.lines import as_lines
 
@@ -52,7 +52,7 @@ def _match(
             claims[found[0].image].append(prediction)
     matched = {}
     for image, rivals in claims.items():
-        rivals = [own for own in rivals if parts_of(own.image) == parts_of(image)] or rivals
+        rivals = [rival for rival in rivals if parts_of(rival.image) == parts_of(image)] or rivals
         if len(rivals) > 1:
             raise SemlineError(f"{image} has two predictions: {rivals[0].image}, {rivals[1].image}")
         matched[image] = rivals[0]
@@ -80,13 +80,14 @@ def pair_records(
     unmatched: for a label without one, "stop", "skip" it, or count its lines as a "miss".
     by_name: also pair equal file names in different folders.
     """
-    if unmatched not in UNMATCHED:
-        raise SemlineError(f"unmatched: {unmatched!r} is not one of {', '.join(UNMATCHED)}")
+    check_choice("unmatched", unmatched, UNMATCHED)
     matched: dict[str, Record] = {}
     for parts_of in (_exact, _folded, _name) if by_name else (_exact, _folded):
         taken = {id(prediction) for prediction in matched.values()}
         spare = [prediction for prediction in predictions if id(prediction) not in taken]
-        matched |= _match(spare, [own for own in labels if own.image not in matched], parts_of)
+        matched |= _match(
+            spare, [label for label in labels if label.image not in matched], parts_of
+        )
 
     labels = list(filter(is_scored, labels))
     missing = [label for label in labels if label.image not in matched]
@@ -94,7 +95,7 @@ def pair_records(
         advice = "Give --unmatched skip to leave them out, or --unmatched miss to score them as 0."
         if len(missing) == len(labels):
             advice = "Are the predictions for this data set and split?"
-        namesakes = (own for own in spare if _name(own.image) == _name(missing[0].image))
+        namesakes = (record for record in spare if _name(record.image) == _name(missing[0].image))
         if namesake := next(namesakes, None):
             advice += f" If {namesake.image} is that image, give --by-name."
         raise SemlineError(
@@ -104,7 +105,7 @@ def pair_records(
     pairs = []
     for label in labels:
         if prediction := matched.get(label.image):
-            size, labelled = ((own.width, own.height) for own in (prediction, label))
+            size, labelled = ((record.width, record.height) for record in (prediction, label))
             check_shape(Path(prediction.image), size, labelled)
             pairs.append((_primary_first(prediction), label))
         elif unmatched == "miss":

@@ -76,7 +76,7 @@ class LineScores(_ImageCounts):
         """
         for found, true in zip(preds, target, strict=True):
             to_unit = 1 / float(true["width"]), 1 / float(true["height"])
-            predicted, labels = (scale(_lines(own["lines"]), *to_unit) for own in (found, true))
+            predicted, labels = (scale(_lines(image["lines"]), *to_unit) for image in (found, true))
             if found.get("scores") is not None:
                 predicted = predicted[np.argsort(-_array(found["scores"]), kind="stable")]
             primary = None if true.get("primary") is None else int(true["primary"])

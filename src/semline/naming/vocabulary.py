@@ -92,8 +92,8 @@ class Vocabulary:
         lengths = np.linalg.norm(regions.embeddings, axis=1, keepdims=True)
         directions = regions.embeddings / np.maximum(lengths, _SHORTEST)
         # Every patch has attended to the photo's subject: the sky by a plane resembles a plane.
-        own = directions - self.settings.context * regions.photo
-        return np.hstack([own, (regions.appearances - self.spread[0]) / self.spread[1]])
+        local = directions - self.settings.context * regions.photo
+        return np.hstack([local, (regions.appearances - self.spread[0]) / self.spread[1]])
 
     def chances(self, regions: Descriptions) -> Array:
         """[regions, phrases] that add up to 1."""
@@ -104,8 +104,8 @@ class Vocabulary:
         answers, totals = list(self.words), chances @ self.members.T
         is_sure = totals >= (sure or self.settings.sure)
         return [
-            Name(answers[best], self.words[answers[best]], round(float(own[best]), 3))
+            Name(answers[best], self.words[answers[best]], round(float(total[best]), 3))
             if likely[best]
             else UNKNOWN
-            for own, likely, best in zip(totals, is_sure, is_sure.argmax(1), strict=True)
+            for total, likely, best in zip(totals, is_sure, is_sure.argmax(1), strict=True)
         ]

@@ -34,9 +34,9 @@ class EdgeNet(nn.Module):
         maps = self.backbone(self.backbone.normalise(images))
         plane = None
         for features, narrow, mix in reversed(list(zip(maps, self.narrow, self.mix, strict=True))):
-            own = narrow(features)
+            lateral = narrow(features)
             if plane is not None:
-                own = own + functional.interpolate(plane, scale_factor=2, mode="bilinear")
-            plane = mix(own.relu()).relu()
+                lateral = lateral + functional.interpolate(plane, scale_factor=2, mode="bilinear")
+            plane = mix(lateral.relu()).relu()
         logits = functional.pixel_shuffle(self.read(plane), _FINEST_STRIDE)
         return logits[:, 0].float(), maps[-1].permute(0, 2, 3, 1)

@@ -68,9 +68,9 @@ def correct(
     def loss() -> Tensor:
         optimiser.zero_grad()
         corrections = _STEP * change.T
-        own = logits.index_add(1, stuff, features @ corrections).log_softmax(1)
+        log_chances = logits.index_add(1, stuff, features @ corrections).log_softmax(1)
         kept = other_logits.index_add(1, stuff, others @ corrections).log_softmax(1)
-        misses = -own.masked_fill(wrong, _NEVER).logsumexp(1)
+        misses = -log_chances.masked_fill(wrong, _NEVER).logsumexp(1)
         drifts = -(targets * kept).sum(1)
         total = (weights * misses).sum() / weights.sum()
         total = total + settings.anchor * (trust * drifts).sum() / trust.sum()

@@ -11,10 +11,10 @@ import numpy as np
 
 from semline.base.arrays import Array
 from semline.base.errors import SemlineError
-from semline.base.files import read_text, write_text
+from semline.base.files import StrPath, read_text, write_text
 from semline.base.pages import render
 from semline.datasets.layouts import ALL, own_splits
-from semline.metrics.evaluation import Pairs, StrPath, count_lines, read_pairs
+from semline.metrics.evaluation import Pairs, count_lines, read_pairs
 from semline.metrics.lines import scores
 from semline.metrics.paired import paired_differences
 from semline.reports.galleries import score_images
@@ -29,7 +29,7 @@ _UNSHARED = re.compile(r"^(seed|name|overrides|sweep|hardware):.*\n(?:[ -].*\n)*
 def _prediction_files(system: System) -> list[Path]:
     """One for each seed."""
     if not isinstance(system, str | os.PathLike):
-        return [file for own in system for file in _prediction_files(own)]
+        return [file for run in system for file in _prediction_files(run)]
     if Path(system).is_file():
         return [Path(system)]
     variant = Path(system).as_posix().removeprefix("runs/")  # its small files are in results/
@@ -59,12 +59,12 @@ def _seeds(system: System) -> list[Path]:
 
 
 def _image_scores(seeds: list[Array], index: int) -> dict[str, float]:
-    own = [scores(rows[index]) for rows in seeds]
-    return {name: round(float(np.mean([seed[name] for seed in own])), 2) for name in own[0]}
+    by_seed = [scores(rows[index]) for rows in seeds]
+    return {name: round(float(np.mean([seed[name] for seed in by_seed])), 2) for name in by_seed[0]}
 
 
 def _write_page(out: Path, root: Path, first_seeds: list[Pairs], **values: Any) -> None:
-    pairs = zip(*(score_images(root, own) for own in first_seeds), strict=True)
+    pairs = zip(*(score_images(root, side) for side in first_seeds), strict=True)
     ranked = sorted(pairs, key=lambda pair: pair[1].hiou - pair[0].hiou)
     galleries = {
         "Where A is most ahead": [(a, b) for a, b in ranked[:_SHOWN] if a.hiou > b.hiou],
@@ -107,8 +107,10 @@ def compare(
     runs = [len(side) for side in files]
     if outputs:
         names = [
-            os.fspath(own) if isinstance(own, str | os.PathLike) else ", ".join(map(str, own))
-            for own in (a, b)
+            os.fspath(system)
+            if isinstance(system, str | os.PathLike)
+            else ", ".join(map(str, system))
+            for system in (a, b)
         ]
         first_seeds = [side[0] for side in sides]
         _write_page(

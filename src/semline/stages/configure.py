@@ -25,9 +25,9 @@ def _settings(params: Mapping[str, Any], prefix: str) -> dict[str, Any]:
                 f"{prefix}{group}: has settings but no choice; "
                 f"add -S +{prefix}{group}.choice=NAME, or null for the experiment's own"
             )
-    own = {key: value for key, value in params.items() if key not in _FOR_DVC}
+    overrides = {key: value for key, value in params.items() if key not in _FOR_DVC}
     choices = {f"{group}.choice": group for group in GROUPS}
-    return {choices.get(key, key): value for key, value in flatten(own)}
+    return {choices.get(key, key): value for key, value in flatten(overrides)}
 
 
 def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
@@ -36,10 +36,10 @@ def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
     if name and name not in params["variants"]:
         raise SemlineError(f"variants: has no {name}")
     shared = {k: v for k, v in _settings(params, "").items() if v is not None or "." in k}
-    own = _settings((name and params["variants"][name]) or {}, f"variants.{name}.")
-    if "data" in own:
+    variant = _settings((name and params["variants"][name]) or {}, f"variants.{name}.")
+    if "data" in variant:
         raise SemlineError(f"variants.{name}.data: a pipeline has one data set; set the top key")
-    settings = shared | {k: v for k, v in own.items() if v is not None or k not in GROUPS}
+    settings = shared | {k: v for k, v in variant.items() if v is not None or k not in GROUPS}
     choices = []
     for group in GROUPS:
         if (choice := settings.pop(group, None)) is not None:
@@ -47,7 +47,7 @@ def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
             choices.append(f"{group}={listed}")
     config = compose_config(choices, settings)
     # The name tells this experiment from others of the same variant.
-    telling = (set(shared) - set(own)) - {"model", "experiment", "data", "named_data"}
+    telling = (set(shared) - set(variant)) - {"model", "experiment", "data", "named_data"}
     words = [word for word in config.overrides if word.partition("=")[0] in telling]
     config.name = config.name or " ".join([name or "edges", *words])
     return config
@@ -74,13 +74,13 @@ def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | N
         raise SemlineError("trainer.fast_dev_run: makes no model; use it with `semline train`")
     if config.data.folder:
         raise SemlineError("data.folder: a pipeline reads data/NAME; set SEMLINE_DATA instead")
-    own = (name and params["variants"][name]) or {}
+    variant = (name and params["variants"][name]) or {}
     key, needs = ("needs", params.get("needs"))
     if "needs" not in params:
-        key, needs = f"variants.{name}.needs", own.get("needs")
-    seen = [Path(path).resolve() for path in (needs, *own.get("joins", ())) if path]
+        key, needs = f"variants.{name}.needs", variant.get("needs")
+    seen = [Path(path).resolve() for path in (needs, *variant.get("joins", ())) if path]
     if any(path.is_relative_to(Path("runs").resolve()) for path in seen):  # a chain of variants
-        for other, row in params["variants"].items() if own else ():
+        for other, row in params["variants"].items() if variant else ():
             files = [Run.of_variant(other).work, *(row or {}).get("joins", ())]
             seen += [Path(path).resolve() for path in files]
     for setting, file in _outside_files(config).items():

@@ -119,11 +119,15 @@ def fit_cues(samples: list[Sample]) -> Weights:
     curve_weights = torch.zeros(curves.shape[1], dtype=torch.float64, requires_grad=True)
 
     owners, errors, log_odds, log_spreads = {}, {}, {}, {}
-    for cue in samples[0].evidence.readings:
-        found = [(i, r) for i, sample in enumerate(samples) for r in sample.evidence.readings[cue]]
+    for cue in samples[0].evidence.measurements:
+        found = [
+            (i, r) for i, sample in enumerate(samples) for r in sample.evidence.measurements[cue]
+        ]
         owners[cue] = torch.tensor([index for index, _ in found])
-        errors[cue] = torch.tensor(np.array([ROLLS - reading.angle for _, reading in found]))
-        features = [reading.features for _, reading in found]
+        errors[cue] = torch.tensor(
+            np.array([ROLLS - measurement.angle for _, measurement in found])
+        )
+        features = [measurement.features for _, measurement in found]
         log_odds[cue], log_spreads[cue] = _Linear(features), _Linear(features)
     powers = torch.ones(len(owners), dtype=torch.float64, requires_grad=True)
 

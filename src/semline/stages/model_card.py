@@ -83,7 +83,9 @@ def model_card() -> None:
                     f"above_{_FAINT}": _faint_lines(run, labels),
                 }
     write_json(Path("results/models/card.json"), card)
-    tables = {name: own["test"][f"above_{_FAINT}"]["reliability"] for name, own in card.items()}
+    tables = {
+        name: splits["test"][f"above_{_FAINT}"]["reliability"] for name, splits in card.items()
+    }
     write_bytes(Path("docs/images/reliability.png"), reliability_plot(tables))
     write_bytes(Path("runs/default/symmetry.jpg"), _symmetrical_scenes())
 

@@ -53,16 +53,18 @@ def _lines(runs: list[Run], folder: Path) -> dict[str, Any]:
     files = {run.name: run.curves for run in runs}
     is_synthetic = any(row["data"] == "synthetic" for row in rows)
     write_bytes(folder / "curves.png", line_curves(files, is_synthetic))
-    panels = [data_uri(line_curves(files, is_synthetic, (own,)), "png") for own in LINE_CURVES]
+    panels = [data_uri(line_curves(files, is_synthetic, (curve,)), "png") for curve in LINE_CURVES]
     return {"rows": rows, "curves": panels, "is_synthetic": is_synthetic}
 
 
 def _boundaries(runs: list[Run], folder: Path) -> dict[str, Any]:
     curves = {run.name: read_json(run.details)["recall_and_precision"] for run in runs}
     scores = {run.name: read_json(run.metrics) for run in runs}
-    sets = list(dict.fromkeys(name for own in scores.values() for name in own))
+    sets = list(dict.fromkeys(name for by_set in scores.values() for name in by_set))
     panels = [
-        boundary_curves({run: own[name] for run, own in curves.items() if name in own}, name)
+        boundary_curves(
+            {run: by_set[name] for run, by_set in curves.items() if name in by_set}, name
+        )
         for name in sets
     ]
     fitted = Run.of_variant(BOUNDARIES).boundary_model

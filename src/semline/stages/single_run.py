@@ -113,12 +113,14 @@ def run_config(config: Config, folder: Path, is_exact: bool = False) -> dict[str
             _prepare(Run(claimed, claimed))
             return claimed
 
-        own = on_first_process(start)
-        _train(Run(own, own))
+        place = on_first_process(start)
+        _train(Run(place, place))
         if launcher and launcher.global_rank() > 0:
             return None
-        scores = {"fast_dev_run": True} if config.trainer.fast_dev_run else _score(Run(own, own))
-        return {"run": str(own), **scores}
+        scores = (
+            {"fast_dev_run": True} if config.trainer.fast_dev_run else _score(Run(place, place))
+        )
+        return {"run": str(place), **scores}
 
 
 def train(

@@ -34,7 +34,7 @@ _LAST, _FINISHED = "last.ckpt", "final"
 
 
 def _callbacks(config: Config, checkpoints: Path) -> list[lightning.Callback]:
-    callbacks = [instantiate(own, _convert_="all") for own in config.callbacks.values()]
+    callbacks = [instantiate(options, _convert_="all") for options in config.callbacks.values()]
     for callback in callbacks:
         if isinstance(callback, ModelCheckpoint) and callback.dirpath is None:
             callback.dirpath = checkpoints.resolve().as_posix()
@@ -44,7 +44,9 @@ def _callbacks(config: Config, checkpoints: Path) -> list[lightning.Callback]:
             checkpoints, "last", enable_version_counter=False, save_on_train_epoch_end=True
         )
         callbacks.append(last)
-    has_bar = any(isinstance(own, lightning.pytorch.callbacks.ProgressBar) for own in callbacks)
+    has_bar = any(
+        isinstance(callback, lightning.pytorch.callbacks.ProgressBar) for callback in callbacks
+    )
     if wanted.get("enable_progress_bar", True) and not has_bar:
         callbacks.append(TQDMProgressBar())
     return callbacks
@@ -75,10 +77,10 @@ def _build_trainer(config: Config, history: History, checkpoints: Path) -> light
 
 def _other_loggers(config: Config, folder: Path) -> list[Logger]:
     loggers = []
-    for own in config.logger.values():
-        place = {"save_dir": str(folder)} if own.get("save_dir", "") is None else {}
+    for options in config.logger.values():
+        place = {"save_dir": str(folder)} if options.get("save_dir", "") is None else {}
         try:
-            loggers.append(instantiate(own | place, _convert_="all"))
+            loggers.append(instantiate(options | place, _convert_="all"))
         except InstantiationException as error:
             raise SemlineError(f"logger: {error.__cause__ or error}") from error
     return loggers

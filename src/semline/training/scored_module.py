@@ -76,6 +76,6 @@ class ScoredModule(lightning.LightningModule):
         scheduler.last_epoch = round(self.epochs_done * self.steps_per_epoch)
         factor = scheduler.lr_lambdas[0](scheduler.last_epoch)
         settings = group_settings(self.config.optim)
-        scheduler.base_lrs = [own["lr"] for own in settings]
-        for group, own in zip(scheduler.optimizer.param_groups, settings, strict=True):
-            group.update(own, lr=own["lr"] * factor)
+        scheduler.base_lrs = [options["lr"] for options in settings]
+        for group, options in zip(scheduler.optimizer.param_groups, settings, strict=True):
+            group.update(options, lr=options["lr"] * factor)

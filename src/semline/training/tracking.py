@@ -39,8 +39,8 @@ def _local_store() -> str:
 @contextmanager
 def tracking_store() -> Iterator[str]:
     """The user's store if one is set, or else the project's. MLflow is left as it was found."""
-    own = mlflow.get_tracking_uri() if mlflow.is_tracking_uri_set() else None
-    if not own:
+    users_uri = mlflow.get_tracking_uri() if mlflow.is_tracking_uri_set() else None
+    if not users_uri:
         mlflow.set_tracking_uri(_local_store())
     try:
         yield mlflow.get_tracking_uri()
@@ -48,7 +48,7 @@ def tracking_store() -> Iterator[str]:
         raise SemlineError(f"MLflow: {error.message}") from error
     finally:
         mlflow.set_tracking_uri(None)  # type: ignore[arg-type]
-        os.environ.update({"MLFLOW_TRACKING_URI": own} if own else {})
+        os.environ.update({"MLFLOW_TRACKING_URI": users_uri} if users_uri else {})
 
 
 def _seconds(training: Mapping[str, Any]) -> float:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from semline.boundaries.settings import METHODS
 from semline.cli.options.common import add_command
 
 
@@ -12,9 +13,7 @@ def add_commands(commands: Any) -> None:
     )
     find.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="photos or folders")
     find.add_argument("--out", type=Path, metavar="DIR", required=True)
-    find.add_argument(
-        "--method", choices=("learnt", "eq1", "eq2", "contrast"), help="eq1 and eq2 are the paper's"
-    )
+    find.add_argument("--method", choices=METHODS, help="eq1 and eq2 are the paper's")
     find.add_argument(
         "--explain", action="store_true", help="say why boundaries are strong or weak"
     )

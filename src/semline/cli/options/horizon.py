@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from semline.cli.options.common import add_detector_command
+from semline.levelling.options import HORIZON_KINDS
 
 
 def add_commands(commands: Any) -> None:
@@ -12,7 +13,7 @@ def add_commands(commands: Any) -> None:
     )
     horizon.add_argument(
         "--kind",
-        choices=["visible", "geometric"],
+        choices=HORIZON_KINDS,
         help="by default, the visible horizon where there is one, and otherwise the geometric one",
     )
     horizon.add_argument(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from semline.cli.options.common import add_command, add_detector_command
+from semline.levelling.options import CROPS, RULES
 
 
 def add_commands(commands: Any) -> None:
@@ -28,10 +29,10 @@ def add_commands(commands: Any) -> None:
         commands, "level", "level.level", "straighten tilted photos, and copy the others"
     )
     level.add_argument("--out", type=Path, metavar="DIR", required=True)
-    level.add_argument("--crop", choices=("largest", "golden"), default="largest")
+    level.add_argument("--crop", choices=CROPS, default="largest")
     level.add_argument(
         "--rule",
-        choices=("careful", "primary"),
+        choices=RULES,
         default="careful",
         help="primary turns every photo by its primary line, as the paper does",
     )
@@ -43,11 +44,11 @@ def add_commands(commands: Any) -> None:
     level.add_argument(
         "--forget-angles", action="store_true", help="drop the angles that you gave in earlier runs"
     )
-    own = level.add_mutually_exclusive_group()
-    own.add_argument(
+    angles = level.add_mutually_exclusive_group()
+    angles.add_argument(
         "--angle", type=float, help="the tilt to remove; positive if it rises to the right"
     )
-    own.add_argument(
+    angles.add_argument(
         "--angles", type=Path, metavar="CSV", help="tilts, in the columns image and angle"
     )
     simplify = add_detector_command(

@@ -19,7 +19,7 @@ def evaluate(run: Run) -> None:
             split: count_maps(pair_maps(run.work / name, splits[split]), thresholds)
             for split in SCORED_SPLITS
         }
-        metrics[name] = {split: summarise_boundaries(own) for split, own in tables.items()}
+        metrics[name] = {split: summarise_boundaries(table) for split, table in tables.items()}
         curves[name] = recall_and_precision(tables["test"].sum(0)).round(4).T.tolist()
     details: dict[str, Any] = {**code_state(), "recall_and_precision": curves}
     if run.is_variant:

@@ -49,7 +49,9 @@ def _examples() -> tuple[list[Descriptions], list[str], list[Descriptions]]:
         labels += [truth.names[region] for region in chosen]
     for item in tqdm(splits_of(BSDS500)["train"][:: every["bsds500"]], disable=None):
         view = look(item.image)
-        unnamed += [view.describe(own)[large(own)] for own in read_segments(item.labels)[:3]]
+        unnamed += [
+            view.describe(segments)[large(segments)] for segments in read_segments(item.labels)[:3]
+        ]
     return named, labels, unnamed
 
 

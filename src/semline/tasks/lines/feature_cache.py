@@ -38,7 +38,7 @@ class FeatureCache:
         self.name = self.name or _digest(*self._compute(torch.ones_like(image)))
         path = self.folder / self.name / f"{_digest(image)}.safetensors"
         if not path.exists():
-            write_bytes(path, save({str(i): own for i, own in enumerate(self._compute(image))}))
+            write_bytes(path, save({str(i): maps for i, maps in enumerate(self._compute(image))}))
         stored = load_file(path, str(image.device))
         return [stored[str(i)] for i in range(len(stored))]
 

@@ -45,8 +45,8 @@ class LineModule(ScoredModule):
         indices, images = batch
         proposals = self.network.propose(images)
         for i, index in enumerate(indices.tolist()):
-            own = {name: values[i].float().cpu().numpy() for name, values in proposals.items()}
-            lines, _ = decode(own, images[i].cpu().numpy(), self.config.validation)
+            of_image = {name: values[i].float().cpu().numpy() for name, values in proposals.items()}
+            lines, _ = decode(of_image, images[i].cpu().numpy(), self.config.validation)
             true = self.validation[index]
             self.scores.update(
                 [{"lines": scale(lines, true.width, true.height)}], [vars(true) | {"id": index}]

@@ -21,7 +21,7 @@ optim:
 trainer:
   max_epochs: 7
 decoding:
-  threshold: 0.5
+  threshold: 0.45
   primary_threshold: 0.15
   calibration: [1.43, 1.32] # from benchmarks/cross_validation.py, as no image is held out here
   snap: true

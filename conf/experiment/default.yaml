@@ -1,24 +1,20 @@
 # @package _global_
-# The fast detector that ships in the package. `make models` makes its start and its extra labels.
-defaults:
-  - override /model: gridnet
-  - override /backbone: dinov2_pruned
+# The fast detector that ships in the package: `pruned`, distilled from the network it was cut from.
+defaults: [pruned, _self_]
 
-init: runs/released/default.safetensors
-extra_labels: runs/teacher/model_labels.jsonl
-backbone:
-  frozen: [embed, _token]
-head:
-  image_size: 126
-  dropout: 0.1
+init: runs/pruned/weights.safetensors
+teacher: runs/released/default.safetensors
+seed: 1 # other views than its start has seen
+loss:
+  teacher_share: 0.6
+  teacher_sees_all: false
 augment:
-  crop: 0.3
+  crop: 0.2
+  sideways: 0.12
+  symmetric:
+    share: 0.1
 optim:
-  lr: 0.0015
-  backbone_lr_factor: 0.07
+  lr: 0.001
+  backbone_lr_factor: 0.06
 trainer:
-  max_epochs: 18
-decoding:
-  primary_threshold: 0.15
-  calibration: fit
-export: int8
+  max_epochs: 10

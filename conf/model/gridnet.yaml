@@ -31,6 +31,7 @@ loss:
   level_angles: [1.0, 2.5] # degrees; a label is level below the first, and sloped above the second
   teacher_share: 0.75 # how much the teacher counts beside the labels
   teacher_floor: 0.3 # a teacher's total heat below this means no line
+  teacher_sees_all: true # false: sideways and symmetrical views, which it may not know, keep their labels
 
 augment: # chances for each sample, where no unit is given
   flip: 0.5

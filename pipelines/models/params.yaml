@@ -8,10 +8,14 @@ variants:
     experiment: teacher
     needs: data/sel
     joins: [runs/released/accurate.safetensors, runs/released/default.safetensors]
-  default:
-    experiment: default
+  pruned:
+    experiment: pruned
     needs: runs/teacher/model_labels.jsonl
     joins: &nothing [data/sel, conf/__init__.py]
+  default:
+    experiment: default
+    needs: runs/pruned/weights.safetensors
+    joins: *nothing
   frozen:
     experiment: frozen
     needs: data/sel

@@ -142,6 +142,7 @@ class GridLoss(Section):
     level_angles: tuple[NonNegativeFloat, PositiveFloat]
     teacher_share: Share
     teacher_floor: NonNegativeFloat
+    teacher_sees_all: bool
 
 
 class Symmetric(Section):
@@ -256,6 +257,7 @@ class GridNetConfig(_LineConfig):
         if not self.teacher:
             yield "loss.teacher_share", "teacher"
             yield "loss.teacher_floor", "teacher"
+            yield "loss.teacher_sees_all", "teacher"
         if not self.augment.recompress:
             yield "augment.jpeg_quality", "augment.recompress"
 

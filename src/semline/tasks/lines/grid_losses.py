@@ -26,6 +26,20 @@ def _line_losses(outputs: Tensor, heat: Tensor, offsets: Tensor, beta: float) ->
     }
 
 
+def _teachers_targets(
+    teacher: Forward, batch: dict[str, Tensor], config: GridLoss
+) -> tuple[Tensor, Tensor]:
+    """Its heat and offsets, or the labels' own for the views that it does not see."""
+    heat, offsets = batch["heat"].clone(), batch["offsets"].clone()
+    seen = ~batch["is_contrived"] | config.teacher_sees_all
+    if seen.any():
+        outputs = teacher(batch["teacher_image"][seen])[0]
+        chances = outputs[..., LINE].sigmoid()
+        heat[seen] = chances * (chances.sum(1, keepdim=True) > config.teacher_floor)
+        offsets[seen] = outputs[..., OFFSETS]
+    return heat, offsets
+
+
 def grid_losses(
     network: Forward, batch: dict[str, Tensor], teacher: Forward | None, config: GridLoss
 ) -> dict[str, Tensor]:
@@ -33,10 +47,8 @@ def grid_losses(
     outputs, roll_logits = network(batch["image"])
     losses = _line_losses(outputs, batch["heat"], batch["offsets"], config.offset_beta)
     if teacher is not None:
-        targets = teacher(batch["teacher_image"])[0]
-        heat = targets[..., LINE].sigmoid()
-        heat = heat * (heat.sum(1, keepdim=True) > config.teacher_floor)
-        distilled = _line_losses(outputs, heat, targets[..., OFFSETS], config.offset_beta)
+        heat, offsets = _teachers_targets(teacher, batch, config)
+        distilled = _line_losses(outputs, heat, offsets, config.offset_beta)
         losses = {name: losses[name].lerp(distilled[name], config.teacher_share) for name in losses}
     level_errors = _entropy(outputs[..., LEVEL], batch["level"], reduction="none")
     losses["level"] = _near_lines(level_errors, batch["heat"])

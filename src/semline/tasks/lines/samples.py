@@ -73,7 +73,8 @@ class GridSamples(Dataset[dict[str, Array]]):
             name: read_picture(view.pixels, side, square=True).pixels
             for name, side in self.sides.items()
         }
-        return images | grid_targets(view, self.config.head, self.config.loss.level_angles)
+        targets = grid_targets(view, self.config.head, self.config.loss.level_angles)
+        return images | targets | {"is_contrived": np.array(view.is_contrived)}
 
 
 class ValidationImages(Dataset[tuple[int, Array]]):

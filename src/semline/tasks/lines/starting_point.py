@@ -20,7 +20,7 @@ from semline.network.pruning import prune
 from semline.network.weights import Network, build_network, load_network
 
 _PRUNING_PHOTOS, _PRUNING_BATCH = 400, 16
-_OUR_RUNS = ("runs/released/", "runs/teacher/", "runs/frozen/", "runs/default/")
+_OUR_RUNS = ("runs/released/", "runs/teacher/", "runs/frozen/", "runs/pruned/", "runs/default/")
 
 
 def _existing(key: str, value: str) -> Path:

@@ -26,6 +26,7 @@ class View:
     world_angles: Array  # [N] each line's angle in the photo as it was taken
     roll: float  # the angle, in the view's square, of what is level in the photo
     flipped: bool = False
+    is_contrived: bool = False  # on its side, or made symmetrical
 
 
 def _random_crop(record: Record, config: GridAugment, rng: np.random.Generator) -> Crop:
@@ -47,7 +48,7 @@ def _cropped(
     # Warping above the final size and then shrinking hides the blur that would betray a turn.
     large = side * 3 // 2
     source = read_picture(path, large, square=True).pixels
-    if rng.random() < config.symmetric.share:
+    if is_contrived := rng.random() < config.symmetric.share:
         source, record = symmetric_scene(source, record, config.symmetric, rng)
     crop = _random_crop(record, config, rng)
     to_unit = np.diag([1 / record.width, 1 / record.height, 1]) @ crop.to_picture()
@@ -59,7 +60,8 @@ def _cropped(
     kept = np.linalg.norm(lines[:, 2:] - lines[:, :2], axis=1) > config.shortest_chord
     roll = float(angles(transform(np.array([0.0, 0, 1, 0]), to_view)))
     pixels = read_picture(warped, side, square=True).pixels
-    return View(pixels, lines[kept], record.weights[kept], angles(record.lines)[kept], roll)
+    weights, world_angles = record.weights[kept], angles(record.lines)[kept]
+    return View(pixels, lines[kept], weights, world_angles, roll, is_contrived=is_contrived)
 
 
 def _blank(side: int, rng: np.random.Generator) -> View:
@@ -100,17 +102,13 @@ class Augmenter:
         if isinstance(config, GridAugment) and rng.random() < config.sideways:
             # The flip makes it clockwise. The roll stays, as it counts from the nearest axis.
             turned = transform(view.lines, QUARTER_TURN)
-            view = replace(view, pixels=np.rot90(view.pixels).copy(), lines=turned)
+            view = replace(
+                view, pixels=np.rot90(view.pixels).copy(), lines=turned, is_contrived=True
+            )
         if rng.random() < config.flip:
             pixels = self.flip(image=view.pixels)["image"]
-            view = View(
-                pixels,
-                mirror(view.lines),
-                view.weights,
-                -view.world_angles,
-                -view.roll,
-                flipped=True,
-            )
+            view = replace(view, pixels=pixels, lines=mirror(view.lines), flipped=True)
+            view = replace(view, world_angles=-view.world_angles, roll=-view.roll)
         # Left to itself, every loader worker would repeat the same draws in every epoch.
         self.recolour.set_random_seed(int(rng.integers(2**31)))
         return replace(view, pixels=np.ascontiguousarray(self.recolour(image=view.pixels)["image"]))

@@ -15,6 +15,7 @@ from semline.detection.straight_edge import find_straight_edge
 from semline.geometry.crops import largest_crop, tallest_inside
 from semline.images.reading import Picture
 from semline.levelling.framing import Keystone, golden_framing, largest_framing
+from semline.levelling.gravity import Gravity, Placement
 from semline.stages.tilted_photos import read_horizons, read_scenes, tilted
 
 WIDTH, HEIGHT = 720, 540
@@ -290,8 +291,8 @@ def test_the_weights_still_suit_the_default_network(shared, detector, monkeypatc
     monkeypatch.setenv("SEMLINE_DATA", str(shared / "data"))
     rng = np.random.default_rng(0)
     for name, shots in read_horizons(tuning=True).items():
-        rolls = rng.uniform(2, 8, (12, 1)) * rng.choice([-1, 1], (12, 1))
-        pairs = zip(shots[::2], rolls, strict=False)
+        rolls = rng.uniform(2, 8, (len(shots), 1)) * rng.choice([-1, 1], (len(shots), 1))
+        pairs = zip(shots, rolls, strict=True)
         copies = [next(tilted(shot, roll, np.array([88]))) for shot, roll in pairs]
         errors = [abs(plan_level(c.image, detector).tilt.angle - c.roll) for c in copies]
         assert np.mean(np.less(errors, 1)) > 0.65, name
@@ -300,3 +301,10 @@ def test_the_weights_still_suit_the_default_network(shared, detector, monkeypatc
 def test_the_stages_say_where_their_photos_come_from():
     with pytest.raises(SemlineError, match=r"horizons/york.*SEMLINE_DATA"):
         read_scenes(tuning=True)
+
+
+@pytest.mark.parametrize(("height", "kind"), [(0.53, "visible"), (0.8, "geometric")])
+def test_a_doubtful_visible_horizon_wins_only_near_a_sure_geometric_one(height, kind):
+    visible = Placement("visible", np.array([0, height, 1, height]), {}, 0.6)
+    geometric = Placement("geometric", np.array([0, 0.5, 1, 0.5]), {}, 0.9)
+    assert Gravity(None, None, None, [visible], geometric).horizon().kind == kind

@@ -23,6 +23,7 @@ from semline.network.pruning import prune
 from semline.network.symmetry import Symmetry
 from semline.network.weights import build_network, save_network
 from semline.tasks.lines.feature_cache import cached_stem, cached_trunk
+from semline.tasks.lines.grid_losses import grid_losses
 from semline.tasks.lines.grid_targets import grid_targets
 from semline.tasks.lines.starting_point import starting_network
 from semline.tasks.lines.symmetric import symmetric_scene
@@ -163,3 +164,22 @@ def test_a_faint_label_does_not_hide_a_sure_one_beside_it():
         for n in (1, 2)
     )
     assert (both["heat"] >= alone["heat"]).all()
+
+
+def test_a_teacher_can_leave_contrived_views_to_their_labels():
+    config = compose_config(["model=gridnet"]).loss
+    heat = torch.zeros(2, 12).index_fill(1, torch.tensor(3), 1)
+    batch = {"heat": heat, "level": heat, "offsets": torch.zeros(2, 12, 2), "roll": heat}
+    batch |= {"image": heat, "teacher_image": heat, "is_contrived": torch.tensor([True, False])}
+
+    def gradient(teacher):
+        outputs = torch.zeros(2, 12, 4, requires_grad=True)
+        sum(grid_losses(lambda _: (outputs, heat), batch, teacher, config).values()).backward()
+        return outputs.grad[..., 0]
+
+    def teacher(images):
+        return torch.ones(len(images), 12, 4), None
+
+    assert (gradient(teacher) != gradient(None)).any(1).tolist() == [True, True]
+    config.teacher_sees_all = False
+    assert ((gradient(teacher) - gradient(None)).abs() > 1e-6).any(1).tolist() == [False, True]

@@ -99,7 +99,7 @@ def test_the_committed_scores_fit_a_terminal_and_their_curves_share_a_plot():
     assert max(map(len, map(str.rstrip, sh("dvc metrics show", ROOT).splitlines()))) <= 80
     plots = json.loads(sh(f"dvc plots show --json --out {Path.cwd()}/plots", ROOT))["data"]
     values = plots["recall"][0]["content"]["data"]["values"]
-    assert len({row["filename"] for row in values}) == 5
+    assert len({row["filename"] for row in values}) == 7
 
 
 def test_a_clone_rebuilds_its_report_and_mlflow_and_gains_pictures_with_the_data(

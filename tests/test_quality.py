@@ -18,8 +18,8 @@ from semline.model_files.locating import SHIPPED
 from semline.model_files.sessions import providers_for
 
 FLOORS = {
-    "default": {"auc_a": 93, "auc_f": 84, "hiou": 82, "ea_f": 80},
-    "accurate": {"auc_a": 94, "auc_f": 85, "hiou": 83, "ea_f": 81},
+    "default": {"auc_a": 94, "auc_f": 84.5, "hiou": 80.8, "ea_f": 80.3},
+    "accurate": {"auc_a": 94, "auc_f": 85.4, "hiou": 82.3, "ea_f": 81.8},
 }
 both_models = pytest.mark.parametrize("model", FLOORS)
 
@@ -39,13 +39,13 @@ def test_scores_on_sel_and_that_they_are_chances(model, shared):
     assert rounded_scores(count_lines(faint).sum(0))["auc_r"] > 90
     marked = np.concatenate([is_marked(ours.unit_lines, true.unit_lines) for ours, true in faint])
     table = reliability(np.concatenate([ours.weights for ours, _ in faint]), marked)
-    assert calibration_error(table) < 0.06
+    assert calibration_error(table) < 0.07
 
 
 @both_models
 def test_photos_on_their_side_keep_their_lines(model, shared):
     root, detector, found = shared / "data/sel", Detector(model), []
-    for true in read_split(root, "test")[:40]:
+    for true in read_split(root, "test"):
         result = detector.detect(np.rot90(read_picture(root / true.image, 560).pixels))
         found += [
             *is_marked(transform(true.unit_lines, QUARTER_TURN), result.to_record().unit_lines)

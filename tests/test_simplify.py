@@ -78,11 +78,12 @@ def test_the_real_detector_keeps_a_cow(shared, monkeypatch):
         pytest.skip("the model hub cannot be reached")
     assert done.returncode == 0
     simplified, true = Simplified.load(f"{photo.stem}.sls"), Image.open(photo)
+    box = (simplified.objects[0].box * np.tile(true.size, 2)).tolist()
     errors = [
-        np.abs(np.array(each.to_image().convert("RGB").resize(true.size), int) - true).mean()
+        np.abs(np.array(each.to_image().convert("RGB").crop(box), int) - true.crop(box)).mean()
         for each in (simplified, replace(simplified, objects=[]))
     ]
-    assert simplified.objects and errors[0] < 0.8 * errors[1]
+    assert errors[0] < 0.25 * errors[1]
 
 
 def test_a_version_1_file_still_opens():

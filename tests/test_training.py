@@ -203,7 +203,7 @@ def test_a_teacher_stands_in_for_labels_that_mark_nothing(scenes, relabelled):
 
 
 def test_a_recipe_stops_at_once_without_the_models_that_it_names():
-    for experiment, key in (("default", "init"), ("teacher", "ensemble")):
+    for experiment, key in (("pruned", "init"), ("teacher", "ensemble")):
         with pytest.raises(SemlineError, match=f"{key}: there is no runs/released.*make models"):
             semline.train(f"experiment={experiment}")
 

@@ -23,6 +23,6 @@ trainer:
 decoding:
   threshold: 0.45
   primary_threshold: 0.15
-  calibration: [1.43, 1.32] # from benchmarks/cross_validation.py, as no image is held out here
+  calibration: [1.43, 1.32] # from benchmarks/cross_validation.py in fp32; no image is held out here
   snap: true
 export: int8

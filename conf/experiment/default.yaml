@@ -18,3 +18,5 @@ optim:
   backbone_lr_factor: 0.06
 trainer:
   max_epochs: 10
+decoding:
+  threshold: 0.4 # validation AUC_F is level from here to 0.55, and this finds more steep lines

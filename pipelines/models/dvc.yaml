@@ -296,6 +296,7 @@ stages:
     wdir: ../..
     cmd: python src/stage.py model_card
     deps:
+      - data/bsds500
       - data/siftflow
       - runs/accurate/model.onnx
       - runs/accurate/splits

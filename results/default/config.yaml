@@ -4,7 +4,7 @@ overrides:
 - experiment=default
 - data=sel
 sweep: null
-seed: 0
+seed: 1
 ckpt_path: null
 monitor: val_auc_f
 data:
@@ -18,6 +18,8 @@ split:
   validation: 0.1
   test: 0.15
   seed: 0
+  fold: null
+  folds: 5
 backbone:
   name: vit_small_patch14_dinov2.lvd142m
   _target_: null
@@ -28,11 +30,23 @@ backbone:
   frozen:
   - embed
   - _token
-  - blocks.0.
+  pruned:
+  - - 4
+    - 640
+  - - 4
+    - 512
+  - - 3
+    - 384
+  - - 4
+    - 384
+  - - 4
+    - 256
+  - - 5
+    - 128
 optim:
   kind: adamw
-  lr: 0.0015
-  backbone_lr_factor: 0.045
+  lr: 0.001
+  backbone_lr_factor: 0.06
   momentum: 0.9
   second_moment: 0.99
   weight_decay: 0.05
@@ -42,8 +56,8 @@ optim:
   decay_factor: 0.1
 trainer:
   batch_size: 8
-  max_epochs: 12
-  check_val_every_n_epoch: 3
+  max_epochs: 10
+  check_val_every_n_epoch: 1
   precision: auto
   log_every_n_steps: 1
   num_sanity_val_steps: 0
@@ -57,9 +71,10 @@ hardware:
   nodes: 1
   strategy: auto
   workers: null
+  keep_maps: false
 callbacks: {}
 logger: {}
-init: runs/undistilled/weights.safetensors
+init: runs/pruned/weights.safetensors
 augment:
   flip: 0.5
   colour: 0.6
@@ -78,7 +93,19 @@ augment:
     p: 0.25
   - _target_: albumentations.ToGray
     p: 0.15
-  crop: 0.3
+  views: null
+  sideways: 0.12
+  symmetric:
+    share: 0.1
+    off_centre: 0.08
+    mismatch: 0.2
+    least_structure: 18.0
+    score: 0.7
+    seam:
+    - 0.02
+    - 0.25
+    level_degrees: 4.0
+  crop: 0.2
   turn: 0.35
   turn_degrees: 12.0
   strong_turn: 0.05
@@ -93,20 +120,27 @@ validation:
   primary_threshold: 0.1
   overlap: 0.88
   rank_by: score
+  snap: false
+  calibration: null
 decoding:
-  threshold: null
-  primary_threshold: 0.1
+  threshold: 0.4
+  primary_threshold: 0.15
   overlap: 0.88
   rank_by: score
+  snap: false
+  calibration: fit
 export: int8
-teacher: runs/accurate/weights.safetensors
-extra_labels: runs/accurate/model_labels.jsonl
+teacher: runs/released/default.safetensors
+extra_labels: runs/teacher/model_labels.jsonl
+ensemble: []
 head:
-  image_size: 140
+  image_size: 126
   width: 32
   angles: 40
   offsets: 32
   mirror_average: false
+  symmetry: true
+  dropout: 0.1
 loss:
   heat: 0.2
   primary: 0.5
@@ -117,8 +151,9 @@ loss:
   level_angles:
   - 1.0
   - 2.5
-  teacher_share: 0.75
+  teacher_share: 0.6
   teacher_floor: 0.3
+  teacher_sees_all: false
 regression: null
 pooling: null
 sampling: null

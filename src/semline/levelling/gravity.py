@@ -12,6 +12,7 @@ from semline.levelling.zenith import Zenith
 
 _SAME_ROLL, _SAME_EDGE, _EDGE_SPREAD = 2.0, 0.8, 0.2  # degrees
 _LIKELY_VISIBLE = 0.55
+_BOTH_RIGHT = 0.1  # of the height: the farthest apart that two good horizons can be
 
 
 def _agree(roll: float, other: float) -> bool:
@@ -46,11 +47,13 @@ class Gravity:
         visible = max(self.visible, key=lambda placement: placement.confidence, default=None)
         if kind == "visible" or self.geometric is None:
             return visible
+        if visible is None:
+            return self.geometric
         # Asked for the geometric horizon, a visible one may still be the best estimate of it.
         to_beat = self.geometric.confidence
-        if kind is None:
+        if kind is None and np.abs(visible.ends - self.geometric.ends).max() < _BOTH_RIGHT:
             to_beat = min(to_beat, _LIKELY_VISIBLE)
-        return visible if visible and visible.confidence > to_beat else self.geometric
+        return visible if visible.confidence > to_beat else self.geometric
 
 
 def _place(

@@ -11,6 +11,7 @@ from scipy.stats import beta
 
 LINE_CURVES = ("accuracy", "precision", "recall")
 _PANEL = (4.4, 3.8)  # inches
+_COLOURS = 10  # after which matplotlib repeats them
 
 
 def figure_png(figure: Figure) -> bytes:
@@ -30,8 +31,9 @@ def line_curves(
     figure = Figure((_PANEL[0] * len(panels), _PANEL[1]), layout="constrained")
     tables = {name: np.genfromtxt(file, delimiter=",", names=True) for name, file in files.items()}
     for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
-        for name, table in tables.items():
-            axes.plot(table["tau"], table[panel], label=_plain(name))
+        for number, (name, table) in enumerate(tables.items()):
+            style = "--" if number >= _COLOURS else "-"
+            axes.plot(table["tau"], table[panel], style, label=_plain(name))
         axes.set(xlabel="mIoU threshold", ylabel=panel.capitalize())
         axes.set(xlim=(0.05, 0.95), ylim=(0, 1.01))
         axes.grid(alpha=0.3)

@@ -48,6 +48,7 @@ def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
     config = compose_config(choices, settings)
     # The name tells this experiment from others of the same variant.
     telling = (set(shared) - set(variant)) - {"model", "experiment", "data", "named_data"}
+    telling = {key for key in telling if not key.startswith("hardware.")}
     words = [word for word in config.overrides if word.partition("=")[0] in telling]
     config.name = config.name or " ".join([name or "edges", *words])
     return config

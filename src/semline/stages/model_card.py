@@ -10,7 +10,7 @@ from PIL import Image
 
 from semline.base.errors import exit_on_error
 from semline.base.files import write_bytes, write_json
-from semline.datasets.photo_sets import siftflow
+from semline.datasets.photo_sets import PHOTO_SETS
 from semline.datasets.records import Record, read_records
 from semline.detection.detector import Detector
 from semline.detection.results import Result
@@ -25,7 +25,7 @@ from semline.stages.run import Run
 _FAINT = 0.03
 _SIDE = 800  # pixels of the turned copies
 _CENTRAL = 0.15  # of the width
-_TILE, _COLUMNS = 256, 6
+_TILE, _COLUMNS = 256, 8
 
 
 def _faint_lines(run: Run, labels: list[Record]) -> dict[str, Any]:
@@ -54,26 +54,27 @@ def _turned(run: Run, labels: list[Record], turns: int) -> dict[str, float]:
     return {"found": round(found, 1), "auc_r": rounded_scores(count_lines(pairs).sum(0))["auc_r"]}
 
 
-def _symmetrical_scenes() -> bytes:
-    """SIFT Flow's test photos in which the default model is surest of an upright, central line."""
+def _axis_score(result: Result) -> float:
+    found = result.to_record()
+    is_central = np.abs(found.unit_lines[:, ::2] - 0.5).max(1, initial=0) < _CENTRAL
+    return float(found.weights[is_central].max(initial=0))
 
-    def axis_score(result: Result) -> float:
-        lines = result.to_record().unit_lines
-        is_central = np.abs(lines[:, ::2] - 0.5).max(1, initial=0) < _CENTRAL
-        return float(result.to_record().weights[is_central].max(initial=0))
 
-    detector = Detector(Run.of_variant("default").exported)
-    results = list(detector.detect_many(siftflow(Path("data/siftflow"))["test"]))
-    sheet = Image.new("RGB", (_COLUMNS * _TILE, 3 * _TILE))
-    for place, result in enumerate(heapq.nlargest(3 * _COLUMNS, results, axis_score)):
-        row, column = divmod(place, _COLUMNS)
-        sheet.paste(result.draw(_TILE), (column * _TILE, row * _TILE))
+def _symmetrical_scenes(runs: list[Run]) -> bytes:
+    """For each model, a row of the test photos in which it is surest of an upright axis."""
+    photos = [p for name, splits in PHOTO_SETS.items() for p in splits(Path("data", name))["test"]]
+    sheet = Image.new("RGB", (_COLUMNS * _TILE, len(runs) * _TILE))
+    for row, run in enumerate(runs):
+        results = Detector(run.exported).detect_many(photos)
+        for column, result in enumerate(heapq.nlargest(_COLUMNS, results, _axis_score)):
+            sheet.paste(result.draw(_TILE), (column * _TILE, row * _TILE))
     return to_jpeg(sheet)
 
 
 def model_card() -> None:
     card: dict[str, Any] = {}
-    for run in map(Run.of_variant, ("default", "accurate")):
+    runs = [Run.of_variant(name) for name in ("default", "accurate")]
+    for run in runs:
         for split in ("val", "test"):
             if labels := read_records(run.split(split)):
                 card.setdefault(run.name, {})[split] = {
@@ -87,7 +88,7 @@ def model_card() -> None:
         name: splits["test"][f"above_{_FAINT}"]["reliability"] for name, splits in card.items()
     }
     write_bytes(Path("docs/images/reliability.png"), reliability_plot(tables))
-    write_bytes(Path("runs/default/symmetry.jpg"), _symmetrical_scenes())
+    write_bytes(Path("runs/default/symmetry.jpg"), _symmetrical_scenes(runs))
 
 
 if __name__ == "__main__":

@@ -16,8 +16,7 @@ from semline.stages.results import scored_images
 from semline.stages.run import BOUNDARIES, Run
 
 _TABLE_1 = {  # Lee, Kim, Lee and Kim, ICCV 2017: AUC_A, AUC_P and AUC_R
-    "slnet": (92.00, 80.44, 83.50),
-    "slnet_paper": (92.00, 80.44, 83.50),
+    **dict.fromkeys(("slnet", "slnet_seed1", "slnet_seed2", "slnet_paper"), (92.00, 80.44, 83.50)),
     "slnet_no_reg": (90.88, 79.26, 82.14),
     "slnet_slp": (84.99, 67.87, 50.40),
     "slnet_rect": (51.37, 69.69, 62.96),

@@ -1,5 +1,6 @@
 """The 300 CIELab words with which regions are compared."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ WORDS_FILE: Path = SHIPPED / "colour_words.json"
 _BITS = 5  # for each of red, green and blue in the look-up table
 
 
+@cache
 def _nearest_words() -> Array:
     levels = (np.indices((2**_BITS,) * 3).reshape(3, -1).T + 0.5) * 2 ** (8 - _BITS)
     words = np.array(read_json(WORDS_FILE), np.float32)

@@ -39,6 +39,8 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(sys.argv[1:] if arguments is None else arguments)
     module, function = options.handler.split(".")
+    if hasattr(options, "threads"):  # each core has a photo, and numpy's own threads only spin
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with exit_on_error():
         try:
             return int(getattr(importlib.import_module(f"semline.cli.{module}"), function)(options))

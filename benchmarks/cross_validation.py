@@ -8,14 +8,13 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from inputs import DATA, require_data
 
 import semline
 from semline.config.composing import compose_config
 from semline.config.saving import save_config
 from semline.datasets.records import read_records, write_records
-from semline.metrics.reliability import fit_calibration, is_marked
+from semline.metrics.reliability import fit_calibration, scores_and_marks
 from semline.network.ensemble import Ensemble
 from semline.network.weights import load_network, save_network
 from semline.stages.prepare import prepare
@@ -55,12 +54,6 @@ def predictions(model, labels, has_frozen):
         yield *(replace(result.to_record(), image=true.image) for result in results), true
 
 
-def calibration(found):
-    scores = [faint.weights for _, faint, _ in found]
-    marked = [is_marked(faint.unit_lines, true.unit_lines) for _, faint, true in found]
-    return fit_calibration(np.concatenate(scores), np.concatenate(marked))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folds", type=int, default=2)
@@ -79,7 +72,8 @@ def main():
             )
     for name, images in found.items():
         write_records(WORK / f"{name}.jsonl", [usual for usual, _, _ in images])
-    print("The ensemble's calibration:", calibration(found["ensemble"]))
+    faint_pairs = [(faint, true) for _, faint, true in found["ensemble"]]
+    print("The ensemble's calibration:", fit_calibration(*scores_and_marks(faint_pairs)))
     for name in RECIPES:
         sides = WORK / "ensemble.jsonl", WORK / f"{name}.jsonl"
         print(

@@ -2,6 +2,7 @@
 
 import argparse
 import copy
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +13,12 @@ from torch.nn import functional
 import semline
 from semline.config.composing import compose_config
 from semline.datasets.records import Record, read_records
+from semline.detection.torch_model import TorchModel
 from semline.metrics.evaluation import count_lines, summarise_lines
 from semline.metrics.lines import hiou, scores
 from semline.metrics.pairing import pair_records
-from semline.network.allocator import reuse_freed_memory
-from semline.network.precision import autocast, keep_first_convolution_exact
-from semline.network.weights import build_network
+from semline.network.precision import autocast
+from semline.network.weights import build_network, save_network
 
 CPU = torch.device("cpu")
 
@@ -53,17 +54,18 @@ def step_seconds(network, logits_of, fused):
 
 
 def time_networks():
-    ours = build_network(compose_config(["experiment=slnet_paper"]).network, load_pretrained=False)
+    config = compose_config(["experiment=slnet_paper"])
+    ours = build_network(config.network, load_pretrained=False)
     plain = copy.deepcopy(ours).to(memory_format=torch.contiguous_format)
     image, lines = torch.randint(256, (1, 400, 400, 3), dtype=torch.uint8), ours.candidates[None]
-    detecting = copy.deepcopy(ours)
-    keep_first_convolution_exact(detecting, CPU)
-    with torch.no_grad(), autocast(CPU, "auto"):
-        our_detection = seconds(lambda: detecting.propose(image))
     with torch.no_grad():
-        plain_detection = seconds(lambda: plain_logits(plain, image, lines), 3)
+        plain_detection = seconds(lambda: plain_logits(plain, image, lines))
     plain_step = step_seconds(plain, lambda: plain_logits(plain, image, lines[:, :200]), False)
-    reuse_freed_memory()  # as the train stage does; it cannot be undone, so it comes last
+    # Ours come last: they set the allocator, which cannot be undone.
+    with tempfile.TemporaryDirectory() as folder:
+        save_network(path := Path(folder, "model.safetensors"), ours, config.validation)
+        model = TorchModel(path, None, "auto")
+    our_detection = seconds(lambda: model.propose(image[0].numpy()))
     our_step = step_seconds(
         ours, autocast(CPU, "auto")(lambda: ours(image, lines[:, :200])[0][0]), True
     )
@@ -86,7 +88,7 @@ def time_scoring():
         print(f"HIoU of {count} lines: {time:.2f} s")
     for count in (1000, 10000):
         namesakes = [Record(f"s{i}/frame.jpg", 1, 1, np.empty((0, 4))) for i in range(count)]
-        time = seconds(lambda own=namesakes: pair_records(own, own), 1)
+        time = seconds(lambda rows=namesakes: pair_records(rows, rows), 1)
         print(f"Pairing {count} images of one name: {time:.2f} s")
 
 

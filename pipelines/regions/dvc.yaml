@@ -88,6 +88,7 @@ stages:
     cmd: python src/stage.py regions.label
     deps:
       - data/bsds500
+      - src/semline/models/boundaries.npz
       - src/semline/models/patches.onnx.gz
       - src/semline/models/vocabulary.npz
       - src/semline/__init__.py

@@ -7,16 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 START, END = b"\xff\xd8", b"\xff\xd9"
-APP0, APP1, APP2, APP13, APP14, APP15, COMMENT, SCAN = (
-    0xE0,
-    0xE1,
-    0xE2,
-    0xED,
-    0xEE,
-    0xEF,
-    0xFE,
-    0xDA,
-)
+APP0, APP1, APP2, APP13, APP14, APP15 = 0xE0, 0xE1, 0xE2, 0xED, 0xEE, 0xEF
+COMMENT, SCAN = 0xFE, 0xDA
 LONGEST = 65533  # bytes of a segment's payload
 XMP = b"http://ns.adobe.com/xap/1.0/\0"
 EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"

@@ -132,7 +132,7 @@ class Png:
         header = _HEADER.pack(
             *turn.size, max(8, self._depth), _COLOUR * has_colour + _ALPHA * has_alpha
         )
-        parts, end = [SIGNATURE], len(SIGNATURE)
+        parts = [SIGNATURE]
         for kind, data in self._chunks:
             if kind == b"IDAT":
                 parts += [_chunk(kind, part) for part in stream if part]
@@ -140,5 +140,5 @@ class Png:
             elif kind not in (*_OF_OLD_PIXELS, b"IEND"):
                 new = self._in_new_samples(kind, data, samples.shape[2])
                 parts.append(_chunk(kind, header if kind == b"IHDR" else new))
-        end += sum(len(data) + 12 for _, data in read_chunks(self._content))
+        end = len(SIGNATURE) + sum(len(data) + 12 for _, data in read_chunks(self._content))
         return b"".join([*parts, _chunk(b"IEND", b""), self._content[end:]])

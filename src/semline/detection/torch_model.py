@@ -5,9 +5,20 @@ from pathlib import Path
 import torch
 
 from semline.base.arrays import Array
+from semline.network.allocator import reuse_freed_memory
 from semline.network.precision import autocast, keep_first_convolution_exact, uses_bf16
 from semline.network.slnet import SLNet
 from semline.network.weights import load_network
+
+
+def _round_weights_once(network: SLNet) -> None:
+    """Autocast would convert these tens of millions of weights to bf16 again for every photo."""
+    layers = [network.fc1, network.fc2]
+    if not network.spec.plugins:  # code of a user's own may keep a layer out of autocast
+        convolutions = [m for m in network.backbone.modules() if type(m) is torch.nn.Conv2d]
+        layers += convolutions[1:]
+    for layer in layers:
+        layer.bfloat16()
 
 
 class TorchModel:
@@ -22,7 +33,8 @@ class TorchModel:
         self.network = network.to(self.device)
         keep_first_convolution_exact(network, self.device)
         if isinstance(network, SLNet) and uses_bf16(self.device, precision):
-            network.fc1.bfloat16()  # or autocast would convert its 26 million weights at every pass
+            _round_weights_once(network)
+        reuse_freed_memory()
 
     def propose(self, pixels: Array) -> dict[str, Array]:
         with torch.inference_mode(), autocast(self.device, self.precision):

@@ -1,10 +1,13 @@
 """Whether scores are chances: how often people marked the lines that have a given score."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_expit
 
 from semline.base.arrays import Array
+from semline.datasets.records import Record
 from semline.detection.decoding import score_logits
 from semline.geometry.overlap import miou
 
@@ -21,6 +24,13 @@ def is_marked(found: Array, true: Array) -> Array:
             marked[index] = True
             overlaps[:, row.argmax()] = 0
     return marked
+
+
+def scores_and_marks(pairs: Sequence[tuple[Record, Record]]) -> tuple[Array, Array]:
+    """Of every predicted line in (prediction, label) pairs: its score, and whether it is marked."""
+    scores = [found.weights for found, _ in pairs]
+    marks = [is_marked(found.unit_lines, true.unit_lines) for found, true in pairs]
+    return np.concatenate(scores), np.concatenate(marks)
 
 
 def fit_calibration(scores: Array, marked: Array) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Keep freed memory in the process while a network trains."""
+"""Keep freed memory in the process while torch runs a network."""
 
 import ctypes
 import platform
@@ -8,7 +8,7 @@ _GIBIBYTE = 2**30
 
 
 def reuse_freed_memory() -> None:
-    """glibc returns large blocks at once, so every step would fault its tensors in again."""
+    """glibc returns large blocks at once, so every pass would fault its tensors in again."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_THRESHOLD, _GIBIBYTE)

@@ -18,7 +18,7 @@ from semline.geometry.lines import QUARTER_TURN, transform
 from semline.images.drawing import to_jpeg
 from semline.images.reading import read_picture
 from semline.metrics.evaluation import count_lines, rounded_scores
-from semline.metrics.reliability import calibration_error, is_marked, reliability
+from semline.metrics.reliability import calibration_error, is_marked, reliability, scores_and_marks
 from semline.reports.figures import reliability_plot
 from semline.stages.run import Run
 
@@ -32,8 +32,7 @@ def _faint_lines(run: Run, labels: list[Record]) -> dict[str, Any]:
     detector = Detector(run.exported, threshold=_FAINT)
     found = [r.to_record() for r in detector.detect_many(run.data / true.image for true in labels)]
     pairs = list(zip(found, labels, strict=True))
-    marked = np.concatenate([is_marked(ours.unit_lines, true.unit_lines) for ours, true in pairs])
-    table = reliability(np.concatenate([ours.weights for ours in found]), marked)
+    table = reliability(*scores_and_marks(pairs))
     return {
         "auc_r": rounded_scores(count_lines(pairs).sum(0))["auc_r"],
         "calibration_error": calibration_error(table),

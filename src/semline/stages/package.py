@@ -13,7 +13,7 @@ from semline.datasets.records import Record, read_records
 from semline.detection.detector import Detector
 from semline.metrics.evaluation import rounded_scores
 from semline.metrics.lines import ROW_LENGTH, count_image
-from semline.metrics.reliability import fit_calibration, is_marked
+from semline.metrics.reliability import fit_calibration, scores_and_marks
 from semline.model_files.header import Decoding
 from semline.network.export import save_onnx, to_onnx
 from semline.network.plugins import import_plugins
@@ -40,12 +40,11 @@ def _validate(
 
 def _calibration(run: Run, records: list[Record], detector: Detector) -> tuple[float, float]:
     faint = replace(detector.decoding, threshold=_FAINT, primary_threshold=_FAINT, calibration=None)
-    scores, marked = [], []
-    for record in tqdm(records, "Calibrating", disable=None):
-        found = detector.decode_each(run.data / record.image, [faint])[0].to_record()
-        scores.append(found.weights)
-        marked.append(is_marked(found.unit_lines, record.unit_lines))
-    return fit_calibration(np.concatenate(scores), np.concatenate(marked))
+    pairs = [
+        (detector.decode_each(run.data / true.image, [faint])[0].to_record(), true)
+        for true in tqdm(records, "Calibrating", disable=None)
+    ]
+    return fit_calibration(*scores_and_marks(pairs))
 
 
 def _best(table: list[dict[str, float]]) -> int:

@@ -1,5 +1,6 @@
 """Train a run's line detector, or resume its interrupted training."""
 
+import logging
 import os
 from dataclasses import replace
 from functools import partial
@@ -34,13 +35,20 @@ def _extra_records(labels: str | None) -> list[Record]:
 def _keep_frozen_maps(backbone: Backbone, config: LineConfig) -> None:
     """Only where views come again, as the folder would otherwise grow with every epoch."""
     if isinstance(config, GridNetConfig):
+        needs = "augment.views and a wholly frozen backbone"
         if config.augment.views:
             backbone.cache = cached_trunk(backbone.trunk, FEATURES)
-        return
-    is_only_flipped = not (config.augment.colour or config.augment.blank)
-    # Without pretraining, even a frozen layer's batch statistics move.
-    if config.hardware.keep_maps and is_only_flipped and config.backbone.pretrained:
-        backbone.cache = cached_stem(backbone.trunk, FEATURES)
+    else:
+        needs = "pretrained, frozen first layers, and no augment.colour or augment.blank"
+        is_only_flipped = not (config.augment.colour or config.augment.blank)
+        # Without pretraining, even a frozen layer's batch statistics move.
+        if config.hardware.keep_maps and is_only_flipped and config.backbone.pretrained:
+            backbone.cache = cached_stem(backbone.trunk, FEATURES)
+    # No error: a pipeline sets it for all its rows, and the weights are the same either way.
+    if config.hardware.keep_maps and backbone.cache is None:
+        logging.getLogger(__name__).warning(
+            f"hardware.keep_maps: this run has no maps to keep, as that takes {needs}"
+        )
 
 
 def _build(run: Run) -> tuple[LineModule, Loaders]:

@@ -20,6 +20,7 @@ from semline.model_files.header import ModelHeader
 from semline.network.grid_peaks import _lines_at
 from semline.network.onnx_weights import load_exported_network
 from semline.network.pooling import pool_boxes, pool_lines
+from semline.network.precision import autocast, keep_first_convolution_exact
 from semline.network.weights import build_network, save_network
 from semline.tasks.lines.line_pool import make_pool, sample_pool, soft_classes
 
@@ -121,6 +122,20 @@ def test_an_exported_model_gives_torchs_output(overrides, tmp_path, landscape):
     with pytest.raises(SemlineError, match="exists already"):
         export(tmp_path, "exported.onnx")
     assert exported.decoding == ours.decoding
+
+
+def test_weights_rounded_once_give_what_autocast_gives(tmp_path, landscape):
+    network = untrained(TINY, path := tmp_path / "model.safetensors").eval()
+    pixels, cpu = np.array(landscape.resize((48, 48))), torch.device("cpu")
+    model = Detector(path, precision="bf16").model
+    if model.device != cpu:
+        pytest.skip("the reference runs on the CPU")
+    keep_first_convolution_exact(network, cpu)
+    with torch.no_grad(), autocast(cpu, "bf16"):
+        expected = network.propose(torch.from_numpy(pixels)[None])
+    assert model.network.fc1.weight.dtype == torch.bfloat16
+    for name, values in model.propose(pixels).items():
+        np.testing.assert_array_equal(values, expected[name][0])
 
 
 def test_an_eight_bit_export_can_be_trained_again_and_stands_only_for_its_own_weights(tmp_path):

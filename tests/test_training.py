@@ -114,6 +114,12 @@ def test_a_fast_dev_run_in_mixed_precision_leaves_no_model_and_no_tracked_run(sc
     assert store.get_experiment_by_name("semline") is None
 
 
+def test_a_run_that_cannot_keep_maps_says_so(scenes, caplog):
+    semline.train([*TINY, "trainer.fast_dev_run=true", "hardware.keep_maps=true"], data=scenes)
+    assert "hardware.keep_maps: this run has no maps to keep" in caplog.text
+    assert not Path("runs/.features").exists()
+
+
 def test_an_interrupted_prediction_trains_nothing_again(scenes, monkeypatch):
     def interrupt(_run):
         raise KeyboardInterrupt

@@ -13,7 +13,13 @@ from semline.datasets.layouts import read_split
 from semline.geometry.lines import QUARTER_TURN, as_lines, transform
 from semline.images.reading import read_picture
 from semline.metrics.evaluation import count_lines, rounded_scores
-from semline.metrics.reliability import calibration_error, fit_calibration, is_marked, reliability
+from semline.metrics.reliability import (
+    calibration_error,
+    fit_calibration,
+    is_marked,
+    reliability,
+    scores_and_marks,
+)
 from semline.model_files.locating import SHIPPED
 from semline.model_files.sessions import providers_for
 
@@ -37,9 +43,7 @@ def test_scores_on_sel_and_that_they_are_chances(model, shared):
     scores = rounded_scores(count_lines(usual).sum(0))
     assert {name: scores[name] for name, low in FLOORS[model].items() if scores[name] < low} == {}
     assert rounded_scores(count_lines(faint).sum(0))["auc_r"] > 90
-    marked = np.concatenate([is_marked(ours.unit_lines, true.unit_lines) for ours, true in faint])
-    table = reliability(np.concatenate([ours.weights for ours, _ in faint]), marked)
-    assert calibration_error(table) < 0.07
+    assert calibration_error(reliability(*scores_and_marks(faint))) < 0.07
 
 
 @both_models

@@ -4,13 +4,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from scipy import ndimage
+from scipy import ndimage, sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from streets import write_berkeley
 
 from semline.datasets.segmentations import outlines, read_segmented
-from semline.metrics.boundaries import count_image, scores
+from semline.metrics.boundaries import _matched, count_image, scores
 from semline.metrics.thinning import thin
 from semline.metrics.torch_metrics import BoundaryScores
 
@@ -43,6 +43,16 @@ def test_recall_is_that_of_a_largest_matching(seed):
     assert count_image(predicted * 1.0, [true], 1).tolist() == [
         [most, true.sum(), most, predicted.sum()]
     ]
+
+
+@given(st.integers(0, 1000), st.integers(1, 30), st.integers(0, 30))
+def test_the_matched_pixels_are_those_of_the_cheapest_largest_matching(seed, true, predicted):
+    rng, unmatched = np.random.default_rng(seed), 10**9
+    # Costs this varied leave no two matchings equally cheap.
+    costs = rng.integers(1, 10**7, (true, predicted)) * (rng.random((true, predicted)) < 0.1)
+    rows, columns = linear_sum_assignment(np.where(costs, costs, unmatched))
+    expected = columns[costs[rows, columns] > 0]
+    assert sorted(_matched(sparse.csc_array(costs * 1.0), unmatched)) == sorted(expected)
 
 
 def test_a_doubled_line_is_half_precise_and_any_labeller_makes_a_pixel_precise():

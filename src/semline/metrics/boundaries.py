@@ -8,7 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import (
+    breadth_first_order,
+    connected_components,
+    maximum_flow,
+    min_weight_full_bipartite_matching,
+)
 from scipy.spatial import KDTree
 
 from semline.base.arrays import Array
@@ -29,7 +34,7 @@ def _assign(costs: sparse.csr_array, unmatched: float) -> Array:
     return (rows if flipped else columns)[columns < costs.shape[1]]
 
 
-def _matched(costs: sparse.csc_array, unmatched: float) -> Array:
+def _cheapest(costs: sparse.csc_array, unmatched: float) -> Array:
     """`_assign` for separate stretches of boundary in turn, as its time grows faster than size."""
     count = costs.shape[0]
     starts = np.concatenate([np.zeros(count, int), costs.indptr])
@@ -44,6 +49,42 @@ def _matched(costs: sparse.csc_array, unmatched: float) -> Array:
         batch_costs = costs[:, columns].tocsr()[batches[:count] == batch]
         matched.append(columns[_assign(batch_costs, unmatched)])
     return np.concatenate(matched)
+
+
+def _any_largest_matching(links: sparse.csc_array) -> Array:
+    """Each row's column, or -1. As a flow, since scipy's Hopcroft-Karp takes minutes on curves."""
+    rows, columns = links.shape
+    sink, source = columns + rows, columns + rows + 1
+    # The nodes are the columns, the rows, the sink and the source, in that order.
+    heads = np.concatenate([columns + links.indices, np.full(rows, sink), np.arange(columns)])
+    starts = np.concatenate([links.indptr, links.nnz + 1 + np.arange(rows)])
+    starts = np.append(starts, [starts[-1], len(heads)])
+    capacities = np.ones(len(heads), np.int32)
+    graph = sparse.csr_array((capacities, heads, starts), (source + 1, source + 1))
+    column, node = (maximum_flow(graph, source, sink).flow[:columns] > 0).nonzero()
+    partners = np.full(rows, -1)
+    partners[node - columns] = column
+    return partners
+
+
+def _contested(links: sparse.csc_array, partners: Array) -> Array:
+    """The columns that some largest matching leaves out (Dulmage and Mendelsohn, 1958): those
+    that this one does, and those whose row such a column could take."""
+    root = links.shape[1]
+    left_out = np.flatnonzero(np.bincount(partners[partners >= 0], minlength=root) == 0)
+    # An unmatched row's -1 is never followed, or the matching could be larger.
+    heads = np.concatenate([partners[links.indices].clip(0), left_out])
+    starts = np.append(links.indptr, len(heads))
+    graph = sparse.csr_array((np.ones(len(heads)), heads, starts), (root + 1, root + 1))
+    return np.sort(breadth_first_order(graph, root, return_predecessors=False)[1:])
+
+
+def _matched(costs: sparse.csc_array, unmatched: float) -> Array:
+    """The columns that `_assign` would give. Costs decide only among the contested ones."""
+    partners = _any_largest_matching(costs)
+    contested = _contested(costs, partners)
+    certain = partners[(partners >= 0) & ~np.isin(partners, contested)]
+    return np.concatenate([certain, contested[_cheapest(costs[:, contested], unmatched)]])
 
 
 def count_image(strength: Array, drawn: Sequence[Array], thresholds: int) -> Array:

@@ -48,7 +48,7 @@ optim:
 trainer:
   batch_size: 8
   max_epochs: 22
-  check_val_every_n_epoch: 11
+  check_val_every_n_epoch: 1
   precision: auto
   log_every_n_steps: 1
   num_sanity_val_steps: 0
@@ -62,6 +62,7 @@ hardware:
   nodes: 1
   strategy: auto
   workers: null
+  keep_maps: false
 callbacks: {}
 logger: {}
 named_data: siftflow

@@ -3,6 +3,7 @@ name: slnet_paper
 overrides:
 - experiment=slnet_paper
 - data=sel
+- hardware.keep_maps=True
 sweep: null
 seed: 0
 ckpt_path: null
@@ -57,6 +58,7 @@ hardware:
   nodes: 1
   strategy: auto
   workers: null
+  keep_maps: true
 callbacks: {}
 logger: {}
 init: null

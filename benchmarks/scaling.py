@@ -71,6 +71,13 @@ FEATURES = [
         "[d.detect(p).to_png() for p in each('data/bsds500/images/test', 'jpg')]",
     ),
     (
+        "regions",
+        MAPS,
+        "regions data/bsds500/images/test --out n",
+        "f = s.RegionFinder()\n"
+        "[f.find(p).to_png() for p in each('data/bsds500/images/test', 'jpg')]",
+    ),
+    (
         "evaluate boundaries",
         MAPS,
         "evaluate boundaries g --data data/bsds500 --thresholds 19",

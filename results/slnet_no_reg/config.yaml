@@ -3,6 +3,7 @@ name: slnet_no_reg
 overrides:
 - experiment=slnet
 - data=sel
+- hardware.keep_maps=True
 - regression=False
 sweep: null
 seed: 0
@@ -53,7 +54,7 @@ optim:
 trainer:
   batch_size: 1
   max_epochs: 3
-  check_val_every_n_epoch: 3
+  check_val_every_n_epoch: 1
   precision: auto
   log_every_n_steps: 1
   num_sanity_val_steps: 0
@@ -67,6 +68,7 @@ hardware:
   nodes: 1
   strategy: auto
   workers: null
+  keep_maps: true
 callbacks: {}
 logger: {}
 init: null

@@ -4,6 +4,7 @@ overrides:
 - experiment=slnet
 - data=sel
 - pooling=rect
+- hardware.keep_maps=True
 sweep: null
 seed: 0
 ckpt_path: null
@@ -53,7 +54,7 @@ optim:
 trainer:
   batch_size: 1
   max_epochs: 3
-  check_val_every_n_epoch: 3
+  check_val_every_n_epoch: 1
   precision: auto
   log_every_n_steps: 1
   num_sanity_val_steps: 0
@@ -67,6 +68,7 @@ hardware:
   nodes: 1
   strategy: auto
   workers: null
+  keep_maps: true
 callbacks: {}
 logger: {}
 init: null

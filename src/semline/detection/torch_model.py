@@ -13,7 +13,7 @@ from semline.network.weights import load_network
 
 def _round_weights_once(network: SLNet) -> None:
     """Autocast would convert these tens of millions of weights to bf16 again for every photo."""
-    layers = [network.fc1, network.fc2]
+    layers: list[torch.nn.Module] = [network.fc1, network.fc2]
     if not network.spec.plugins:  # code of a user's own may keep a layer out of autocast
         convolutions = [m for m in network.backbone.modules() if type(m) is torch.nn.Conv2d]
         layers += convolutions[1:]

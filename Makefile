@@ -6,8 +6,9 @@ export SEMLINE_DATA := $(abspath $(SEMLINE_DATA))
 endif
 export MLFLOW_DISABLE_TELEMETRY ?= true
 INSTALLED := .venv/.installed
+PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: quickstart test data paper models boundaries regions levelling release report pictures ui benchmark
+.PHONY: quickstart test test-slow data paper models boundaries regions levelling release report pictures ui benchmark
 
 quickstart: $(INSTALLED)
 	sh pipelines/quickstart/run.sh
@@ -17,7 +18,11 @@ test: $(INSTALLED)
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
-	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+# Whole pipelines, wide matrices and a second browser.
+test-slow: $(INSTALLED)
+	$(PYTEST) -m slow
 
 data: $(INSTALLED)
 	.venv/bin/dvc repro fetch pipelines/models/dvc.yaml:fetch pipelines/boundaries/dvc.yaml:wordnet

@@ -11,16 +11,16 @@ from pathlib import Path
 from inputs import DATA, require_data
 
 import semline
-from semline.config.composing import compose_config
-from semline.config.saving import save_config
 from semline.datasets.records import read_records, write_records
 from semline.metrics.reliability import fit_calibration, scores_and_marks
 from semline.network.ensemble import Ensemble
 from semline.network.weights import load_network, save_network
-from semline.stages.prepare import prepare
-from semline.stages.run import Run
-from semline.stages.train import FEATURES, train
-from semline.tasks.lines.feature_cache import cached_trunk
+from semline.training.config.composing import compose_config
+from semline.training.config.saving import save_config
+from semline.training.lines.feature_cache import cached_trunk
+from semline.training.lines.prepare import prepare
+from semline.training.lines.train import FEATURES, train
+from semline.training.run import Run
 
 WORK = Path("runs/cross_validation")
 RECIPES = {

@@ -8,8 +8,8 @@ import semline
 from semline.datasets.records import read_records
 from semline.detection.decoding import decode
 from semline.detection.edges import canny_edges
-from semline.images.reading import read_picture
 from semline.metrics.lines import count_image, scores
+from semline.photos.reading import read_picture
 
 COLUMNS = ("auc_p", "auc_r", "hiou", "ea_f", "ea_f95")
 

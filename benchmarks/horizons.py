@@ -17,7 +17,7 @@ import torch
 from PIL import Image
 from timing import process, trunk_seconds
 
-from semline.stages.tilted_photos import read_scenes
+from semline.horizon.tilted_photos import read_scenes
 
 FOLDERS = {"streets": ("eurasian", "york"), "landscapes": ("water", "land")}
 

@@ -8,7 +8,7 @@ from inputs import folder_of, grainy_photo
 from timing import process, seconds, trunk_seconds
 
 import semline
-from semline.images.listing import images_in
+from semline.photos.listing import images_in
 
 
 def row(what, time, ratio, megabytes=None):

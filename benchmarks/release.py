@@ -9,7 +9,7 @@ from pathlib import Path
 from inputs import DATA, ROOT, folder_of, grainy_photo, require_data
 from timing import process, trunk_seconds
 
-from semline.images.listing import images_in
+from semline.photos.listing import images_in
 
 TURNS = 3
 

@@ -11,7 +11,6 @@ from timing import seconds
 from torch.nn import functional
 
 import semline
-from semline.config.composing import compose_config
 from semline.datasets.records import Record, read_records
 from semline.detection.torch_model import TorchModel
 from semline.metrics.evaluation import count_lines, summarise_lines
@@ -19,6 +18,7 @@ from semline.metrics.lines import hiou, scores
 from semline.metrics.pairing import pair_records
 from semline.network.precision import autocast
 from semline.network.weights import build_network, save_network
+from semline.training.config.composing import compose_config
 
 CPU = torch.device("cpu")
 

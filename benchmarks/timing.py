@@ -9,7 +9,7 @@ import time
 import timm
 import torch
 
-from semline.base.parallel import default_threads
+from semline.core.parallel import default_threads
 
 # A child inherits its parent's peak memory, so a small process in between does the measuring.
 _MEASURE = """

@@ -10,4 +10,4 @@ import sys
 
 paths = [sys.path[0], os.environ.get("PYTHONPATH")]
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))  # for the processes of DDP
-runpy.run_module(f"semline.stages.{sys.argv.pop(1)}", run_name="__main__", alter_sys=True)
+runpy.run_module("semline.stages", run_name="__main__", alter_sys=True)

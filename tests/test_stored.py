@@ -8,7 +8,7 @@ from conftest import ROOT, seascape
 from streets import street
 
 import semline
-from semline.model_files.header import Decoding, ModelHeader
+from semline.core.model_header import Decoding, ModelHeader
 from semline.network.onnx_weights import load_exported_network
 from semline.network.spec import NetworkSpec
 from semline.network.weights import build_network

@@ -5,7 +5,7 @@ from typing import Any
 
 import lazy_loader
 
-from semline.base.errors import deferring_missing_extra
+from semline.core.errors import deferring_missing_extra
 
 __version__ = "0.4.0"
 

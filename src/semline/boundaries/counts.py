@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from semline.base.arrays import Array
-from semline.boundaries.adjacency import Adjacency
+from semline.core.arrays import Array
 from semline.datasets.segmentations import NamedRegions
+from semline.segmentation.adjacency import Adjacency
 
 RELATIONS = ("above", "below", "left", "right", "inside", "around")  # of the first to the second
 _TOLERANCE = 0.0075  # of the diagonal, as in the Berkeley measure

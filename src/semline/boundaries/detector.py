@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.base.errors import check_choice
-from semline.boundaries.edges import EdgeFinder
 from semline.boundaries.evidence import STRONG, Evidence
-from semline.boundaries.features import colour_and_texture, learnt_features
-from semline.boundaries.merging import merge_levels
 from semline.boundaries.model import BoundaryModel
-from semline.boundaries.regions import colour_contrast, edge_regions, mean_shift_regions
 from semline.boundaries.results import Boundaries
-from semline.boundaries.ridges import reweigh, ridges
 from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import equation_1, equation_2, expected
-from semline.images.colour import to_lab
-from semline.images.reading import Source, read_picture
+from semline.core.arrays import Array
+from semline.core.errors import check_choice
+from semline.photos.colour import to_lab
+from semline.photos.reading import Source, read_picture
+from semline.segmentation.edges import EdgeFinder
+from semline.segmentation.features import colour_and_texture, learnt_features
+from semline.segmentation.merging import merge_levels
+from semline.segmentation.partition import colour_contrast, edge_regions, mean_shift_regions
+from semline.segmentation.ridges import reweigh, ridges
 
 _HALF_CONTRAST = 20  # the distance in Lab that counts as strength 1/2
 

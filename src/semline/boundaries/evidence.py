@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from semline.base.arrays import Array
-from semline.boundaries.adjacency import Adjacency
 from semline.boundaries.exemplars import Matches
+from semline.core.arrays import Array
+from semline.segmentation.adjacency import Adjacency
 
 # Above this a boundary is called strong. The paper's equations have their middle at 1/2.
 STRONG = {"learnt": 0.2, "contrast": 0.5, "eq1": 0.5, "eq2": 0.5}

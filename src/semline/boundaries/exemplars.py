@@ -9,8 +9,8 @@ from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from semline.base.arrays import Array
 from semline.boundaries.settings import ConceptSettings
+from semline.core.arrays import Array
 
 _SHRINKAGE = 0.05  # towards uncorrelated features, so that a few regions are enough to fit
 _KERNEL_VARIANCE = 2.0  # in units of the variance within a concept

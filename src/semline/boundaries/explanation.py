@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.arrays import Array
 from semline.boundaries.evidence import STRONG, Evidence
-from semline.boundaries.grouping import main_regions
-from semline.boundaries.hierarchy import Hierarchy
-from semline.boundaries.namer import shipped_namer
 from semline.boundaries.reasons import Term, terms_of
 from semline.boundaries.weights import expected
-from semline.boundaries.wordnet import plain_word
-from semline.images.reading import Picture
-from semline.naming.lineage import ways_to_meet
-from semline.naming.vocabulary import UNKNOWN, Name
+from semline.core.arrays import Array
+from semline.photos.reading import Picture
+from semline.regions.grouping import main_regions
+from semline.regions.namer import shipped_namer
+from semline.regions.vocabulary import UNKNOWN, Name
+from semline.wordnet.database import plain_word
+from semline.wordnet.hierarchy import Hierarchy
+from semline.wordnet.lineage import ways_to_meet
 
 _SURE = 0.8  # the chance that a name needs; a page shows no confidence beside it
 _FARTHEST = 3.0  # from the nearest exemplar, in variances of a concept

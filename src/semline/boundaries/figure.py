@@ -5,7 +5,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
 from semline.boundaries.priors import Priors
-from semline.boundaries.wordnet import word_of
+from semline.wordnet.database import word_of
 
 _MOST_LABELS = 120
 

@@ -9,24 +9,24 @@ import numpy as np
 from scipy import sparse
 from tqdm import tqdm
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.base.parallel import default_threads, ordered_map
-from semline.boundaries.adjacency import Adjacency
 from semline.boundaries.counts import Counts
-from semline.boundaries.edges import EdgeFinder
 from semline.boundaries.exemplars import Exemplars
-from semline.boundaries.features import colour_and_texture, learnt_features
-from semline.boundaries.hierarchy import Hierarchy
 from semline.boundaries.model import BoundaryModel
 from semline.boundaries.priors import Priors
-from semline.boundaries.regions import edge_regions, mean_shift_regions
-from semline.boundaries.senses import concepts_of
 from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighting
 from semline.boundaries.weights import Calibration
-from semline.boundaries.wordnet import WordNet
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.core.parallel import default_threads, ordered_map
 from semline.datasets.segmentations import NamedRegions, Segmented, named_regions, region_names
-from semline.images.reading import read_picture
+from semline.photos.reading import read_picture
+from semline.segmentation.adjacency import Adjacency
+from semline.segmentation.edges import EdgeFinder
+from semline.segmentation.features import colour_and_texture, learnt_features
+from semline.segmentation.partition import edge_regions, mean_shift_regions
+from semline.wordnet.database import WordNet
+from semline.wordnet.hierarchy import Hierarchy
+from semline.wordnet.senses import concepts_of
 
 _PURE = 0.6  # the share of a region that one concept must cover for it to be an example
 _EXAMPLES_AN_IMAGE = 60

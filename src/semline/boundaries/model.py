@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.errors import SemlineError
-from semline.base.files import write_bytes
 from semline.boundaries.counts import Counts
 from semline.boundaries.exemplars import Exemplars
-from semline.boundaries.hierarchy import Hierarchy
 from semline.boundaries.priors import Priors
 from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighting
 from semline.boundaries.weights import Calibration
-from semline.model_files.locating import SHIPPED, check_format
+from semline.core.errors import SemlineError
+from semline.core.files import write_bytes
+from semline.core.model_files import SHIPPED, check_format
+from semline.wordnet.hierarchy import Hierarchy
 
 FORMAT_VERSION = 1
 SUFFIX = ".npz"

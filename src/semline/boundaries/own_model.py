@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from semline.base.errors import SemlineError
-from semline.base.files import StrPath
 from semline.boundaries.fitting import fit_model
 from semline.boundaries.model import SUFFIX, BoundaryModel
-from semline.boundaries.wordnet import WordNet
+from semline.core.errors import SemlineError
+from semline.core.files import StrPath
 from semline.datasets.layouts import ALL, choose_split
 from semline.datasets.segmentations import read_segmented
-from semline.datasets.wordnet_files import find_wordnet
+from semline.wordnet.database import WordNet
+from semline.wordnet.files import find_wordnet
 
 
 def fit_boundaries(data: StrPath, out: StrPath, *, wordnet: StrPath | None = None) -> BoundaryModel:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from semline.base.arrays import Array
-from semline.base.pages import render
 from semline.boundaries.evidence import STRONG
 from semline.boundaries.explanation import Explained
-from semline.boundaries.outlines import innermost_point, svg_path
 from semline.boundaries.reasons import METHOD_NOTES
-from semline.images.drawing import data_uri, to_jpeg, to_png
+from semline.core.arrays import Array
+from semline.core.pages import render
+from semline.photos.drawing import data_uri, to_jpeg, to_png
+from semline.segmentation.outlines import innermost_point, svg_path
 
 
 def _shapes(boundary: Explained, regions: Array) -> dict[str, Any]:

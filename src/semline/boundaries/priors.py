@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.arrays import Array
 from semline.boundaries.counts import RELATIONS, Counts
-from semline.boundaries.hierarchy import Hierarchy
+from semline.core.arrays import Array
+from semline.wordnet.hierarchy import Hierarchy
 
 
 def _share(part: float, whole: float) -> float | None:

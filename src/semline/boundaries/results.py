@@ -7,13 +7,13 @@ from typing import Any
 import cv2
 import numpy as np
 
-from semline.base.arrays import Array
 from semline.boundaries.evidence import Evidence
 from semline.boundaries.explanation import Explained, Things, explain
-from semline.boundaries.hierarchy import Hierarchy
 from semline.boundaries.page import explanation_page
-from semline.images.drawing import to_png
-from semline.images.reading import Picture
+from semline.core.arrays import Array
+from semline.photos.drawing import to_png
+from semline.photos.reading import Picture
+from semline.wordnet.hierarchy import Hierarchy
 
 _SHOWN = 24
 

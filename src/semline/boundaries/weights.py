@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semline.base.arrays import Array
 from semline.boundaries.exemplars import Matches
+from semline.core.arrays import Array
 
 _CLIPPED_PERCENT = 2  # of training boundaries, in Eq. 2
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence, Set
 from contextlib import closing
 from pathlib import Path
 
-from semline.base.errors import SemlineError, attempt
-from semline.base.parallel import ordered_map
 from semline.cli.output import report
-from semline.images.listing import IMAGE_SUFFIXES, Photo, list_photos
+from semline.core.errors import SemlineError, attempt
+from semline.core.parallel import ordered_map
 from semline.outputs.batch import Row, write_each
 from semline.outputs.folder import skipping
+from semline.photos.listing import IMAGE_SUFFIXES, Photo, list_photos
 
 
 def given_photos(

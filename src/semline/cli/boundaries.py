@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import semline
-from semline.base.files import write_bytes, write_text
-from semline.base.parallel import thread_count
 from semline.boundaries.model import BoundaryModel
 from semline.cli.batch import for_each, given_photos
 from semline.cli.output import print_row
+from semline.core.files import write_bytes, write_text
+from semline.core.parallel import thread_count
 
 
 def find(options: Namespace) -> int:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from semline.cli.output import print_row, report
-from semline.datasets.review import check_data, export_labelme
+from semline.labelling.review import check_data, export_labelme
 from semline.metrics import evaluation
 from semline.reports import comparison
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from semline.cli.batch import for_each, given_photos
 from semline.cli.photos import open_detector, save_drawing
-from semline.levelling.horizon import find_horizon
+from semline.horizon.finder import find_horizon
 
 
 def horizon(options: Namespace) -> int:

@@ -6,13 +6,13 @@ from collections import Counter
 from contextlib import closing
 
 import semline
-from semline.base.errors import SemlineError
-from semline.base.parallel import thread_count
 from semline.cli.output import report
+from semline.core.errors import SemlineError
+from semline.core.model_files import locate_model
+from semline.core.parallel import thread_count
+from semline.levelling.angle_table import read_angles
 from semline.levelling.folder import LevelRun
 from semline.levelling.jobs import Model, Settings
-from semline.levelling.own_angles import read_angles
-from semline.model_files.locating import locate_model
 
 _KINDS_SHOWN = 5
 

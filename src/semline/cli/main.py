@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from semline import __version__
-from semline.base.errors import exit_on_error
 from semline.cli.options import boundaries, data, horizon, models, photos
+from semline.core.errors import exit_on_error
 
 
 def build_parser() -> argparse.ArgumentParser:

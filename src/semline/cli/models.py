@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 import semline
-from semline.base.errors import needs_extra
+from semline.core.errors import needs_extra
 
 
 def train(options: Namespace) -> int:

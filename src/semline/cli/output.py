@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from semline.base.errors import SemlineError, cause_of
+from semline.core.errors import SemlineError, cause_of
 
 
 def print_row(row: dict[str, Any]) -> None:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from PIL.Image import Image
 
-from semline.base.errors import SemlineError
-from semline.base.files import write_bytes, write_text
 from semline.cli.batch import for_each, given_photos
+from semline.core.errors import SemlineError
+from semline.core.files import write_bytes, write_text
 from semline.detection.detector import Detector
-from semline.images.drawing import to_jpeg
+from semline.photos.drawing import to_jpeg
 
 if TYPE_CHECKING:
-    from semline.applications.simplified import Simplified
+    from semline.simplification.simplified import Simplified
 
 
 def open_detector(options: Namespace, snap: bool | None = None) -> Detector:
@@ -60,9 +60,9 @@ def _write_pictures(simplified: "Simplified", path: str, stem: str) -> dict[str,
 
 
 def simplify(options: Namespace) -> int:
-    from semline.applications import simplify as application
-    from semline.applications.objects import ObjectFinder
-    from semline.applications.simplified import SUFFIX
+    from semline.simplification import simplify as application
+    from semline.simplification.objects import ObjectFinder
+    from semline.simplification.simplified import SUFFIX
 
     photos, detector = given_photos(options, options.out), open_detector(options)
     finder = ObjectFinder() if options.keep_objects else None
@@ -77,7 +77,7 @@ def simplify(options: Namespace) -> int:
 
 
 def decode(options: Namespace) -> int:
-    from semline.applications.simplified import SUFFIX, Simplified
+    from semline.simplification.simplified import SUFFIX, Simplified
 
     def work(path: str, stem: str) -> dict[str, Any]:
         return _write_pictures(Simplified.load(path), path, stem)

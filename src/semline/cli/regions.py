@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from semline.base.files import write_bytes
-from semline.base.parallel import thread_count
 from semline.cli.batch import for_each, given_photos
 from semline.cli.output import print_row
-from semline.images.drawing import to_jpeg
-from semline.metrics.region_evaluation import evaluate_regions
+from semline.core.files import write_bytes
+from semline.core.parallel import thread_count
+from semline.photos.drawing import to_jpeg
+from semline.regions.evaluation import evaluate_regions
 from semline.regions.finder import RegionFinder
 
 _IDS, _DRAWING = ".png", ".names.jpg"

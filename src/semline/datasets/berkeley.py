@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.io import loadmat, savemat
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.datasets.segmentations import Segmented
 from semline.datasets.spreadsheet import read_sheet
 

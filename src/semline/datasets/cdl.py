@@ -5,8 +5,8 @@ from pathlib import Path
 from semline.datasets.records import Record, parse_line
 from semline.datasets.rows import read_rows
 from semline.geometry.lines import as_lines
-from semline.images.listing import images_in
-from semline.images.reading import picture_size
+from semline.photos.listing import images_in
+from semline.photos.reading import picture_size
 
 
 def splits(root: Path) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from semline.base.errors import SemlineError, cause_of, needs_extra
+from semline.core.errors import SemlineError, cause_of, needs_extra
 
 _7Z_MARK = b"7z\xbc\xaf\x27\x1c"  # read here, as the base install has no py7zr to ask
 _TIMEOUT = 60  # seconds without a byte

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from semline.base.errors import SemlineError
-from semline.base.files import read_text
+from semline.core.errors import SemlineError
+from semline.core.files import read_text
 from semline.datasets.records import Record, parse_line, parse_number
 from semline.geometry.lines import as_lines
-from semline.images.reading import picture_size
+from semline.photos.reading import picture_size
 
 _SIZED_NAME = re.compile(r"(.*), *([1-9][\d.]*), *([1-9][\d.]*)")
 

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 from PIL import Image, ImageDraw
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.base.files import read_json, write_json
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.core.files import read_json, write_json
 from semline.datasets.records import Record, check_shape, parse_line, parse_number
 from semline.geometry.lines import as_lines
-from semline.images.reading import picture_size
+from semline.photos.reading import picture_size
 
 Parsed = TypeVar("Parsed")
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 from semline.datasets import cdl, hlw, labelme, nkl, sel, table
 from semline.datasets.records import (
     Record,
@@ -16,7 +16,7 @@ from semline.datasets.records import (
     without_repeats,
 )
 from semline.datasets.splits import carve, hold_out_fold
-from semline.images.reading import read_picture
+from semline.photos.reading import read_picture
 
 Split = TypeVar("Split")
 ALL = "all"  # the one split of a data set that has none

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
 from semline.datasets.segmentations import Segmented
 from semline.datasets.splits import carve
-from semline.images.listing import images_in
-from semline.images.reading import opened
+from semline.photos.listing import images_in
+from semline.photos.reading import opened
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from pathlib import Path, PureWindowsPath
 
-from semline.base.files import read_text
+from semline.core.files import read_text
 from semline.datasets.records import Record, parse_line, parse_number
 from semline.datasets.rows import read_rows
 from semline.geometry.lines import as_lines
-from semline.images.reading import picture_size
+from semline.photos.reading import picture_size
 
 _LISTS = {"train": "train.txt", "test": "val.txt"}  # papers report on NKL's validation images
 

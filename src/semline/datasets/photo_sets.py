@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
-from semline.base.files import read_text
-from semline.images.listing import images_in
+from semline.core.files import read_text
+from semline.photos.listing import images_in
 
 
 def bsds500(root: Path) -> dict[str, list[Path]]:

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.base.files import read_text, write_text
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.core.files import read_text, write_text
 from semline.geometry.lines import as_lines, scale
 
 COORDINATES = ("x1", "y1", "x2", "y2")

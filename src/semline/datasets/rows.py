@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from semline.base.errors import SemlineError
-from semline.base.files import read_text
+from semline.core.errors import SemlineError
+from semline.core.files import read_text
 
 Parsed = TypeVar("Parsed")
 

@@ -11,8 +11,8 @@ from scipy import ndimage
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError, cause_of
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError, cause_of
 from semline.datasets import labelme
 from semline.datasets.layouts import ALL
 from semline.datasets.photo_sets import bsds500, siftflow

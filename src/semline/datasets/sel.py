@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 from semline.datasets.records import Record, parse_line, parse_number
 from semline.datasets.rows import read_rows
 from semline.geometry.lines import as_lines, scale
-from semline.images.reading import picture_size
+from semline.photos.reading import picture_size
 
 IMAGES = "ICCV2017_JTLEE_images"
 LABELS = "ICCV2017_JTLEE_gtlines_all"

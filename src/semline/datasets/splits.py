@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 
 Item = TypeVar("Item")
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from semline.base.errors import SemlineError
-from semline.base.files import read_text
+from semline.core.errors import SemlineError
+from semline.core.files import read_text
 from semline.datasets.records import parse_number
 
 Parsed = TypeVar("Parsed")

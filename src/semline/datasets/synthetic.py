@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from semline.base.arrays import Array
-from semline.base.files import write_bytes
+from semline.core.arrays import Array
+from semline.core.files import write_bytes
 from semline.datasets.records import Record, write_records
 from semline.geometry.lines import scale, side_of
-from semline.images.drawing import to_jpeg
+from semline.photos.drawing import to_jpeg
 
 _BANDS = np.array([[150, 190, 235], [60, 115, 70], [205, 180, 130]])  # sky, land, sand
 

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from semline.datasets.records import COORDINATES, Record, parse_line, parse_primary
 from semline.datasets.spreadsheet import parse_decimal, read_sheet
 from semline.geometry.lines import as_lines
-from semline.images.reading import picture_size
+from semline.photos.reading import picture_size
 
 
 def read(path: Path) -> list[Record]:

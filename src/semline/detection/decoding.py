@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
+from semline.core.model_header import Decoding
 from semline.geometry.lines import order_ends, to_frame
 from semline.geometry.overlap import suppress
-from semline.model_files.header import Decoding
 
 _SCORE_RANGE = (1e-6, 0.99)  # a network's 1 is no certainty
 

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError, needs_extra
-from semline.base.parallel import ordered_map, thread_count
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError, needs_extra
+from semline.core.model_files import TORCH_SUFFIXES, locate_model
+from semline.core.model_header import Decoding
+from semline.core.parallel import ordered_map, thread_count
 from semline.detection.decoding import calibrate, decode
 from semline.detection.onnx_model import OnnxModel
 from semline.detection.results import Line, Result
 from semline.geometry.lines import scale
-from semline.images.listing import list_photos
-from semline.images.reading import Source, read_picture, snapshot
-from semline.model_files.header import Decoding
-from semline.model_files.locating import TORCH_SUFFIXES, locate_model
+from semline.photos.listing import list_photos
+from semline.photos.reading import Source, read_picture, snapshot
 
 if TYPE_CHECKING:
     from semline.detection.torch_model import TorchModel

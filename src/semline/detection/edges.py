@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.lines import points_along
 
 _NEIGHBOURHOOD = np.arange(-2, 3)  # whole pixels nearer to the line than 3

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from semline.base.arrays import Array
-from semline.model_files.header import ModelHeader
-from semline.model_files.sessions import open_session
+from semline.core.arrays import Array
+from semline.core.model_header import ModelHeader
+from semline.core.onnx_sessions import open_session
 
 
 class OnnxModel:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.datasets.records import Record
 from semline.geometry.lines import angles, as_lines
-from semline.images.drawing import draw_lines, to_jpeg
-from semline.images.reading import Source, read_picture
+from semline.photos.drawing import draw_lines, to_jpeg
+from semline.photos.reading import Source, read_picture
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.detection.straight_edge import find_straight_edge
 from semline.geometry.lines import scale, side_of, to_frame
 

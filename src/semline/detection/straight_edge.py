@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.crops import Crop
 from semline.geometry.lines import angles, transform
-from semline.images.warping import warp
+from semline.photos.warping import warp
 
 _PIECES = 48  # along the line
 _TURNS = np.linspace(-3, 3, 61)  # degrees

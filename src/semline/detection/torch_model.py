@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.network.allocator import reuse_freed_memory
 from semline.network.precision import autocast, keep_first_convolution_exact, uses_bf16
 from semline.network.slnet import SLNet

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.lines import order_ends
 
 _STEPS_A_SIDE = 16  # a point every 25 px at 400 px

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 
 Point = tuple[float, float]
 _ON_LINE = 1e-10

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 
 
 @dataclass(frozen=True)

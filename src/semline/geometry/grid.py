@@ -7,7 +7,7 @@ the last is the first again, with the columns mirrored.
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.lines import to_frame
 
 

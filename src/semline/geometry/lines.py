@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 
 QUARTER_TURN = np.array([[0, 1, 0], [-1, 0, 1], [0, 0, 1]])  # of the unit square, as `np.rot90`
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.lines import side_of, to_frame
 
 _SIDES = np.array([[0, 0, 1, 0], [1, 0, 1, 1], [1, 1, 0, 1], [0, 1, 0, 0]], dtype=float)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.cells import Cell, cut_frame
 
 

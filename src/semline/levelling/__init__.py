@@ -1,3 +1,3 @@
-"""Which way is down in a photo, and turning it level."""
+"""Decide whether to turn photos, frame them, and level a library with a page for review."""
 
 ESTIMATOR_VERSION = "3"  # changes whenever the same photo may get another decision

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import semline
 from semline import levelling
-from semline.base.errors import SemlineError, attempt
-from semline.base.parallel import default_threads, ordered_map
-from semline.images.listing import Paths, as_paths
+from semline.core.errors import SemlineError, attempt
+from semline.core.model_files import locate_model
+from semline.core.parallel import default_threads, ordered_map
 from semline.levelling.jobs import Job, Model, Settings
 from semline.levelling.library import Family, list_library
 from semline.levelling.own_angles import Angles, OwnAngles
 from semline.levelling.review import Review
-from semline.model_files.locating import locate_model
 from semline.outputs.batch import Row
 from semline.outputs.folder import OutputFolder, skipping
 from semline.outputs.sources import Known, cached_digest, identify, key_of
+from semline.photos.listing import Paths, as_paths
 
 if TYPE_CHECKING:
     from semline.detection.detector import Detector

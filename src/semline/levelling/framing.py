@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.crops import Crop, largest_crop, tallest_inside
-from semline.images.reading import Picture, read_picture
-from semline.images.warping import resample
 from semline.levelling.subject import find_subject
+from semline.photos.reading import Picture, read_picture
+from semline.photos.warping import resample
 
 _GOLDEN = (5**0.5 - 1) / 2
 _LEAST_GOLDEN = 0.5  # of the largest crop's height

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 from semline.levelling.library import Family
 from semline.outputs.sources import Known
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from semline.images.listing import (
+from semline.photos.listing import (
     IMAGE_SUFFIXES,
     RAW_SUFFIXES,
     Photo,

@@ -1,10 +1,9 @@
 """What a user may ask of levelling. It imports nothing slow, as the command's help reads it."""
 
-from semline.base.errors import SemlineError, check_choice
+from semline.core.errors import SemlineError, check_choice
 
 CROPS = ("largest", "golden")
 RULES = ("careful", "primary")
-HORIZON_KINDS = ("visible", "geometric")
 MOST_TURN = 45  # degrees
 
 

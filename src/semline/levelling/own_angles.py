@@ -4,33 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from semline.base.errors import SemlineError
-from semline.images.listing import Photo, folded
+from semline.core.errors import SemlineError
 from semline.levelling.options import checked_angle
 from semline.outputs import earlier
 from semline.outputs.folder import OutputFolder
 from semline.outputs.sources import Known
+from semline.photos.listing import Photo, folded
 
 Angles = Mapping[str, float | None] | float | None
-
-
-def read_angles(path: Path) -> dict[str, float | None]:
-    """A CSV file with the columns `image` and `angle`. An empty angle is left to semline."""
-    from semline.datasets.spreadsheet import parse_decimal, read_sheet
-
-    angles: dict[str, float | None] = {}
-
-    def add(row: dict[str, str]) -> None:
-        text, image = row["angle"].rstrip("\N{DEGREE SIGN} "), row["image"]
-        if not text:
-            angles.setdefault(image, None)
-        elif angles.get(image) in (None, angle := parse_decimal(text)):
-            angles[image] = angle
-        else:
-            raise ValueError(f"{image} already has another angle")
-
-    read_sheet(path, ("image", "angle"), add)
-    return angles
 
 
 def printable(text: str) -> str:

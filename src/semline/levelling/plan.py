@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.detection.detector import Detector
-from semline.images.drawing import to_jpeg
-from semline.images.reading import Picture, Source, read_picture
-from semline.images.warping import resample
-from semline.levelling.cues import WORKING_SIDE, gather_evidence
+from semline.horizon.cues import WORKING_SIDE, gather_evidence
+from semline.horizon.gravity import estimate_gravity
 from semline.levelling.framing import Framing, golden_framing, largest_framing
-from semline.levelling.gravity import estimate_gravity
 from semline.levelling.options import check_crop_and_rule, checked_angle
 from semline.levelling.tilt import Tilt, careful_tilt, primary_tilt
 from semline.levelling.upright import plan_upright
+from semline.photos.drawing import to_jpeg
+from semline.photos.reading import Picture, Source, read_picture
+from semline.photos.warping import resample
 
 
 @dataclass(frozen=True)

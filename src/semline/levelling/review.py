@@ -7,14 +7,14 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from semline.base.errors import SemlineError
-from semline.base.files import write_text
-from semline.images.listing import Photo, folded
+from semline.core.errors import SemlineError
+from semline.core.files import write_text
+from semline.core.model_files import SHIPPED
 from semline.levelling.jobs import Job, Model, Settings
 from semline.levelling.own_angles import printable
-from semline.model_files.locating import SHIPPED
 from semline.outputs.folder import OutputFolder
 from semline.outputs.sources import Known, key_of
+from semline.photos.listing import Photo, folded
 
 _PAGE = Known(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
 _MOST_EMBEDDED = 200  # so that the page can be sent on by itself; more would make it slow to open
@@ -61,7 +61,7 @@ class Review:
         return named
 
     def _render(self, cards: list[dict[str, Any]], folder: OutputFolder) -> str:
-        from semline.base.pages import render
+        from semline.core.pages import render
 
         for card in (card for card in cards if "preview" in card):
             preview = folder.state / "previews" / card["preview"]

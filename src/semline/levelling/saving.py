@@ -2,45 +2,31 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from PIL import Image
 
-from semline.base.errors import SemlineError, cause_of
-from semline.base.files import copy_attributes, write_bytes
-from semline.containers.heif import Heic
-from semline.containers.jpeg import Jpeg
-from semline.containers.opening import (
+from semline.core.errors import SemlineError, cause_of
+from semline.core.files import copy_attributes
+from semline.detection.detector import Detector
+from semline.levelling.decisions import decide, left_alone
+from semline.levelling.jobs import Decision, Job, Settings
+from semline.levelling.library import COPIED_SUFFIXES
+from semline.levelling.options import check_crop_and_rule
+from semline.levelling.plan import WORKING_SIDE
+from semline.levelling.previews import write_preview
+from semline.outputs.rewrite.heif import Heic
+from semline.outputs.rewrite.jpeg import Jpeg
+from semline.outputs.rewrite.metadata.turn import Turn
+from semline.outputs.rewrite.opening import (
     CannotTurn,
     Container,
     encode_checked,
     open_container,
     parsing,
 )
-from semline.detection.detector import Detector
-from semline.images.drawing import to_jpeg
-from semline.images.listing import IMAGE_SUFFIXES, RAW_SUFFIXES
-from semline.images.reading import Picture, decoding, read_decoded, read_picture
-from semline.levelling.jobs import Decision, Job, Settings
-from semline.levelling.library import COPIED_SUFFIXES
-from semline.levelling.options import check_crop_and_rule
-from semline.levelling.plan import WORKING_SIDE, plan_level
-from semline.metadata.turn import Turn
-
-_PREVIEW_QUALITY = 75
-
-
-def _left_alone(reason: str) -> Decision:
-    row: dict[str, Any] = {
-        "levelled": False,
-        "angle": 0,
-        "suggested": None,
-        "reason": reason,
-        "dropped": [],
-    }
-    return {"row": row, "unsure": False}
+from semline.photos.listing import IMAGE_SUFFIXES, RAW_SUFFIXES
+from semline.photos.reading import Picture, decoding, read_decoded, read_picture
 
 
 class Leveller:
@@ -56,7 +42,7 @@ class Leveller:
         try:
             if suffix in COPIED_SUFFIXES:
                 kind = "RAW" if suffix in RAW_SUFFIXES else suffix
-                job.decision = _left_alone(f"is a {kind} file, which is never turned")
+                job.decision = left_alone(f"is a {kind} file, which is never turned")
             elif job.decision is None or job.decision["row"]["levelled"]:
                 self._level(job)
         except SemlineError as error:
@@ -70,12 +56,14 @@ class Leveller:
         with decoding(path):
             try:
                 container = open_container(path)
-                job.decision = job.decision or self._decide(job, self._read(job, container))
+                job.decision = job.decision or decide(
+                    self._read(job, container), self._detector, self._settings, job.angle
+                )
                 if job.decision["row"]["levelled"]:
                     self._turn(job, job.decision, container)
             except CannotTurn as obstacle:
                 self._read(job, None)
-                job.decision = _left_alone(str(obstacle))
+                job.decision = left_alone(str(obstacle))
             except cv2.error as error:  # which is also how OpenCV runs out of memory
                 raise SemlineError(f"{path}: cannot turn it: {error.err}") from error
 
@@ -93,29 +81,8 @@ class Leveller:
             picture = read_decoded(path, decoded, WORKING_SIDE)
         else:
             picture = read_picture(path, WORKING_SIDE)
-        if not job.preview.exists():
-            write_bytes(job.preview, to_jpeg(Image.fromarray(picture.pixels), _PREVIEW_QUALITY))
+        write_preview(job, picture)
         return picture
-
-    def _decide(self, job: Job, picture: Picture) -> Decision:
-        settings = self._settings
-        plan = plan_level(
-            picture,
-            self._detector,
-            crop=settings.crop,
-            rule=settings.rule,
-            angle=job.angle,
-            upright=settings.upright,
-        )
-        matrix, columns, rows = plan.warp(picture.width, picture.height)
-        return {
-            "row": plan.to_row() | {"dropped": []},
-            "unsure": bool(plan.unsure),
-            "size": [picture.width, picture.height],
-            "orientation": picture.orientation,
-            "line": None if plan.tilt.line is None else plan.tilt.line.round(4).tolist(),
-            "warp": [matrix.tolist(), columns, rows],
-        }
 
     def _turn(self, job: Job, decision: Decision, container: Container) -> None:
         (matrix, columns, rows), photo = decision["warp"], job.family.photo

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.images.colour import to_lab
+from semline.core.arrays import Array
+from semline.photos.colour import to_lab
 
 _STANDS_OUT, _BELONGS = 24, 10  # distances in CIELab
 _OF_THE_STRONGEST = 0.5

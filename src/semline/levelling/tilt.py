@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.lines import crosses_frame, scale
-from semline.levelling.gravity import Gravity, Placement
+from semline.horizon.gravity import Gravity, Placement
 from semline.levelling.options import MOST_TURN
 
 _NEGLIGIBLE, _STEEPEST = 0.45, 16.0  # degrees: not worth encoding anew; surely meant

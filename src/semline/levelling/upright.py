@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semline.horizon.gravity import Gravity
 from semline.levelling.framing import Keystone
-from semline.levelling.gravity import Gravity
 
 _MOST_STRETCH = 1.5  # how much more one end of the photo may be widened than the other
 _NEGLIGIBLE_STRETCH = 1.015

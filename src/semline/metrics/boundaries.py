@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import (
 )
 from scipy.spatial import KDTree
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.metrics.thinning import thin
 
 TOLERANCE = 0.0075  # of the diagonal

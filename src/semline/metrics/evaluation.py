@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.base.files import StrPath
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.core.files import StrPath
 from semline.datasets.layouts import is_published_layout, read_split
 from semline.datasets.records import Record, read_records
 from semline.metrics import lines

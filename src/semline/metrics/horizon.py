@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
 from semline.datasets.records import Record
 from semline.geometry.lines import angles, scale
 

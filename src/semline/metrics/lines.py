@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.cells import cut_frame_bits
 from semline.geometry.lines import angles, to_frame
 from semline.geometry.overlap import miou

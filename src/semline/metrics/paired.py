@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.metrics.lines import RESAMPLES, interval, resampled_scores, scores
 
 

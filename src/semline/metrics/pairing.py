@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from semline.base.errors import SemlineError, check_choice
+from semline.core.errors import SemlineError, check_choice
 from semline.datasets.records import Record, check_shape
 from semline.geometry.lines import as_lines
 

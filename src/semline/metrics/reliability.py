@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_expit
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.datasets.records import Record
 from semline.detection.decoding import score_logits
 from semline.geometry.overlap import miou

@@ -5,7 +5,7 @@ The rule is Guo and Hall's (Comm. ACM 32(3), 1989). Only the pixels that are set
 
 import numpy as np
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 
 # Anticlockwise from the east. Bit k of a neighbourhood's code says whether neighbour k is set.
 _NEIGHBOURS = np.array([(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)])

@@ -9,7 +9,7 @@ import torch
 from torchmetrics import Metric
 from torchmetrics.utilities import dim_zero_cat
 
-from semline.base.arrays import Array
+from semline.core.arrays import Array
 from semline.geometry.lines import scale
 from semline.metrics import boundaries, lines
 

@@ -8,7 +8,7 @@ import torch
 from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor, nn
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 from semline.network.plugins import build_part
 from semline.network.pruning import resize_blocks
 from semline.network.spec import BackboneSpec

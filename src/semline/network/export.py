@@ -20,10 +20,10 @@ from onnxruntime.quantization import quantize_dynamic
 from onnxscript import opset20
 from torch import Tensor, nn
 
-from semline.base.errors import SemlineError
-from semline.base.files import digest, write_bytes
-from semline.model_files.header import ModelHeader
-from semline.model_files.locating import SOURCE_KEY, TORCH_SUFFIXES, locate_model
+from semline.core.errors import SemlineError
+from semline.core.files import digest, write_bytes
+from semline.core.model_files import SOURCE_KEY, TORCH_SUFFIXES, locate_model
+from semline.core.model_header import ModelHeader
 from semline.network.onnx_weights import find_weights
 from semline.network.weights import Network, load_network
 

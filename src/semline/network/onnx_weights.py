@@ -9,9 +9,9 @@ import torch
 from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.model_files.header import ModelHeader
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.core.model_header import ModelHeader
 from semline.network.spec import NetworkSpec
 from semline.network.weights import Network, build_network
 

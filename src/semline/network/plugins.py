@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from torch import nn
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 
 Part = TypeVar("Part", bound=nn.Module)
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchvision.ops import roi_pool
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 
 
 def bilinear_taps(lines: Tensor, points: int, height: int, width: int) -> tuple[Tensor, Tensor]:

@@ -13,7 +13,7 @@ from timm.models.vision_transformer import Block
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 
 _DAMPING = 1e-3  # of the mean variance, for directions that the sample hardly shows
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from semline.base.errors import SemlineError
+from semline.core.errors import SemlineError
 from semline.geometry.candidates import candidate_lines
 from semline.network.backbone import Backbone
 from semline.network.plugins import build_part

@@ -10,9 +10,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from semline.base.errors import SemlineError
-from semline.base.files import write_bytes
-from semline.model_files.header import Decoding, ModelHeader
+from semline.core.errors import SemlineError
+from semline.core.files import write_bytes
+from semline.core.model_header import Decoding, ModelHeader
 from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
 from semline.network.slnet import SLNet

@@ -5,11 +5,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from semline.base.errors import SemlineError, attempt
-from semline.base.parallel import ordered_map
-from semline.images.listing import Photo
+from semline.core.errors import SemlineError, attempt
+from semline.core.parallel import ordered_map
 from semline.outputs.folder import OutputFolder
 from semline.outputs.sources import Known, identify
+from semline.photos.listing import Photo
 
 Row = dict[str, Any]
 

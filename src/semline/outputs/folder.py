@@ -14,11 +14,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from semline.base.errors import SemlineError, cause_of
-from semline.images.listing import IMAGE_SUFFIXES, RAW_SUFFIXES, Photo, folded, walk
+from semline.core.errors import SemlineError, cause_of
 from semline.outputs import earlier
 from semline.outputs.ledger import Ledger
 from semline.outputs.sources import Known, digest_of
+from semline.photos.listing import IMAGE_SUFFIXES, RAW_SUFFIXES, Photo, folded, walk
 
 STATE_FOLDER = ".semline"
 _LEDGER = "ledger-1.jsonl"

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from semline.base.errors import SemlineError, cause_of
+from semline.core.errors import SemlineError, cause_of
 
 
 class Ledger:

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from semline.base import files
-from semline.base.errors import SemlineError, cause_of
-from semline.images.listing import Photo
+from semline.core import files
+from semline.core.errors import SemlineError, cause_of
 from semline.outputs.ledger import Ledger
+from semline.photos.listing import Photo
 
 _DIGITS = 32
 

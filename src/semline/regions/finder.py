@@ -1,11 +1,11 @@
 """One call from a photo to its named regions."""
 
-from semline.boundaries.grouping import main_regions
 from semline.boundaries.model import BoundaryModel
-from semline.boundaries.namer import shipped_namer
-from semline.boundaries.regions import edge_regions
-from semline.images.reading import Source, read_picture
+from semline.photos.reading import Source, read_picture
+from semline.regions.grouping import main_regions
+from semline.regions.namer import shipped_namer
 from semline.regions.results import Regions
+from semline.segmentation.partition import edge_regions
 
 
 class RegionFinder:

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from semline.base.arrays import Array
-from semline.boundaries.adjacency import Adjacency
-from semline.boundaries.outlines import innermost_point
-from semline.images.drawing import to_jpeg, to_png
-from semline.images.reading import Picture
-from semline.naming.vocabulary import Name
+from semline.core.arrays import Array
+from semline.photos.drawing import to_jpeg, to_png
+from semline.photos.reading import Picture
+from semline.regions.vocabulary import Name
+from semline.segmentation.adjacency import Adjacency
+from semline.segmentation.outlines import innermost_point
 
 _OUTLINE = (255, 214, 10)
 

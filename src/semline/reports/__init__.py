@@ -1,1 +1,1 @@
-"""Pictures and pages of results."""
+"""Show results: comparisons, galleries, the report, the model card and MLflow's runs."""

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from semline.base.arrays import Array
-from semline.base.errors import SemlineError
-from semline.base.files import StrPath, read_text, write_text
-from semline.base.pages import render
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.core.files import StrPath, read_text, write_text
+from semline.core.pages import render
 from semline.datasets.layouts import ALL, own_splits
 from semline.metrics.evaluation import Pairs, count_lines, read_pairs
 from semline.metrics.lines import scores

@@ -6,10 +6,10 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from semline.datasets.records import Record
-from semline.images.drawing import TRUTH, data_uri, draw_lines, to_jpeg
-from semline.images.reading import read_picture
 from semline.metrics.evaluation import Pairs
 from semline.metrics.lines import hiou
+from semline.photos.drawing import TRUTH, data_uri, draw_lines, to_jpeg
+from semline.photos.reading import read_picture
 
 _TILE, _COLUMNS = (400, 300), 4
 

@@ -1,1 +1,1 @@
-"""One entry point for each DVC stage: `python src/stage.py STAGE VARIANT`."""
+"""Entry points: a DVC stage, `semline train` and `semline.train`. The work is done below."""

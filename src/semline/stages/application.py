@@ -17,8 +17,8 @@ from hydra.errors import CompactHydraException, HydraException
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from semline.base.errors import SemlineError
-from semline.config.composing import (
+from semline.core.errors import SemlineError
+from semline.training.config.composing import (
     CONFIG_NAME,
     HYDRA_VERSION,
     conf_folder,
@@ -27,7 +27,7 @@ from semline.config.composing import (
     own_data,
     to_config,
 )
-from semline.stages.run_folders import folder_name
+from semline.training.run_folders import folder_name
 
 
 def _run_job(composed: DictConfig, fixed: set[str]) -> float:

@@ -10,40 +10,41 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from semline.base.errors import SemlineError
-from semline.base.files import read_json
-from semline.config.composing import compose_config, own_data
-from semline.config.schema import Config, EdgeNetConfig, LineConfig
-from semline.stages import run_folders
-from semline.stages import train as line_training
-from semline.stages.augment import augment
-from semline.stages.boundaries import evaluate as map_scores
-from semline.stages.boundaries import fit as boundary_fit
-from semline.stages.boundaries import predict as maps
-from semline.stages.boundaries import train as edge_training
-from semline.stages.boundaries.wordnet import fetch_wordnet
-from semline.stages.evaluate import evaluate
-from semline.stages.fetch import fetch
-from semline.stages.package import package
-from semline.stages.predict import predict
-from semline.stages.prepare import prepare
-from semline.stages.run import Run
-from semline.tasks.lines.starting_point import ensemble_files, input_files
+from semline.boundaries.experiments import evaluate as map_scores
+from semline.boundaries.experiments import fit as boundary_fit
+from semline.boundaries.experiments import predict as maps
+from semline.core.errors import SemlineError
+from semline.core.files import read_json
+from semline.reports.publishing import publish
+from semline.segmentation.training import train as edge_training
+from semline.training import run_folders
+from semline.training.config.composing import compose_config, own_data
+from semline.training.config.schema import Config, EdgeNetConfig, LineConfig
 from semline.training.devices import (
     devices_per_node,
     find_launcher,
     loader_workers,
     on_first_process,
 )
+from semline.training.fetch import fetch, fetch_data
+from semline.training.lines import train as line_training
+from semline.training.lines.augment import augment
+from semline.training.lines.evaluate import evaluate
+from semline.training.lines.package import package
+from semline.training.lines.predict import predict
+from semline.training.lines.prepare import prepare
+from semline.training.lines.starting_point import ensemble_files, input_files
+from semline.training.run import Run
+from semline.wordnet.fetching import fetch_wordnet
 
 
 def _prepare(run: Run) -> None:
     config = run.config
     if not config.data.folder and not run.data.is_dir():
-        fetch(config.data)
+        fetch_data(config.data)
     if isinstance(config, EdgeNetConfig):
         if not run.data_folder(config.named_data).is_dir():
-            fetch(compose_config([f"data={config.named_data}"]).data)
+            fetch(config.named_data)
         return fetch_wordnet()
     prepare(run)
     augment(run)
@@ -64,7 +65,8 @@ def _train(run: Run) -> None:
     if find_launcher() or (devices_per_node(hardware) == 1 and not loader_workers(hardware)):
         return stage.train(run)
     # DDP, and loader workers under spawn, run the main program again: it must be the stage alone.
-    command = [sys.executable, "-m", stage.__name__, str(run.work), str(run.results)]
+    target = stage.__name__.removeprefix("semline.") + ":train"
+    command = [sys.executable, "-m", "semline.stages", target, str(run.work.resolve())]
     with _sigterm_raises(), subprocess.Popen(command, stdout=sys.__stderr__) as process:
         try:
             if process.wait():
@@ -77,7 +79,7 @@ def _score(run: Run) -> dict[str, Any]:
     stages: list[Callable[[Run], None]] = [package, predict, evaluate]
     if is_edges := isinstance(run.config, EdgeNetConfig):
         stages = [boundary_fit.fit, maps.predict, map_scores.evaluate]
-    for stage in stages:
+    for stage in [*stages, publish]:
         stage(run)
     metrics = read_json(run.metrics)
     if is_edges:

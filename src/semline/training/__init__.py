@@ -1,1 +1,1 @@
-"""Run a training with Lightning, and track it in MLflow, whatever its task."""
+"""Train a network with Hydra, Lightning and MLflow: settings, runs, the loop and tracking."""

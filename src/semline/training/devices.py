@@ -17,8 +17,8 @@ from lightning.fabric.plugins.environments import (
 from lightning.pytorch.strategies import DDPStrategy
 from torch import distributed
 
-from semline.base.errors import SemlineError
-from semline.config.sections import Hardware
+from semline.core.errors import SemlineError
+from semline.training.config.sections import Hardware
 
 Value = TypeVar("Value")
 _PATIENCE = timedelta(hours=6)  # the first process may have a data set to download

@@ -21,10 +21,10 @@ from lightning.pytorch.loggers import Logger, MLFlowLogger
 from lightning.pytorch.loggers.logger import DummyLogger
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 
-from semline.base.errors import SemlineError
-from semline.base.files import read_json, write_json
-from semline.config.schema import Config
+from semline.core.errors import SemlineError
+from semline.core.files import read_json, write_json
 from semline.network.precision import uses_bf16
+from semline.training.config.schema import Config
 from semline.training.devices import placement
 from semline.training.history import History
 from semline.training.provenance import code_state

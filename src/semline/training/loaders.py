@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset, DistributedSampler
 
-from semline.config.schema import Config
+from semline.training.config.schema import Config
 from semline.training.devices import loader_workers
 
 SampleKey = int | tuple[int, int]  # an index, or an epoch and an index

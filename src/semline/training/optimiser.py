@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from semline.config.sections import Optim
+from semline.training.config.sections import Optim
 
 
 def group_settings(optim: Optim) -> list[dict[str, Any]]:

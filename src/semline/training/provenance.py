@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import semline
-from semline.base.files import digest
-from semline.config.schema import Config
+from semline.core.files import digest
+from semline.training.config.schema import Config
 
 _SOURCE = Path(semline.__file__).parents[1]
 _RECIPE_FILES = ("src", "conf", "pipelines", "dvc.yaml", "params.yaml", ":!*.lock")

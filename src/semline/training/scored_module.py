@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.optim.lr_scheduler import LambdaLR
 from torchmetrics import Metric
 
-from semline.base.errors import SemlineError
-from semline.config.schema import Config
+from semline.core.errors import SemlineError
+from semline.training.config.schema import Config
 from semline.training.optimiser import build_optimiser, group_settings, rate_factor
 
 

@@ -19,8 +19,8 @@ from filelock import FileLock
 from mlflow.entities import Metric, Param
 from mlflow.exceptions import MlflowException
 
-from semline.base.errors import SemlineError
-from semline.config.saving import flatten
+from semline.core.errors import SemlineError
+from semline.training.config.saving import flatten
 from semline.training.provenance import digest_of, project_root
 
 LINES, BOUNDARIES = "semline", "semline boundaries"  # the experiments

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from semline.cli.options.common import add_detector_command
-from semline.levelling.options import HORIZON_KINDS
+from semline.horizon import HORIZON_KINDS
 
 
 def add_commands(commands: Any) -> None:

@@ -1,1 +1,0 @@
-"""What lines are good for: horizons, levelling and simplified pictures."""

@@ -1,1 +1,0 @@
-"""What every other package needs: errors, safe writes, threads and pages."""

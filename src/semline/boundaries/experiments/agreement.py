@@ -1,0 +1,48 @@
+"""Whether more labellers draw a boundary the farther apart its two concepts are."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import ndimage
+from scipy.stats import spearmanr
+
+from semline.core.arrays import Array
+from semline.metrics.boundaries import TOLERANCE
+from semline.metrics.lines import interval
+from semline.segmentation.adjacency import Adjacency
+
+_RESAMPLES = 500
+
+
+def others_who_drew(adjacency: Adjacency, drawn: Sequence[Array]) -> Array:
+    """[boundaries] of one labeller's segments: the share of the other labellers who drew each.
+
+    drawn: every labeller's boundaries as a mask, that one's included.
+    """
+    reach = TOLERANCE * np.hypot(*adjacency.regions.shape)
+    votes = np.sum([ndimage.distance_transform_edt(~mask) <= reach for mask in drawn], 0)
+    return (adjacency.mean_along(votes) - 1) / (len(drawn) - 1)
+
+
+def resamples(images: int) -> Array:
+    return np.random.default_rng(0).integers(images, size=(_RESAMPLES, images))
+
+
+def summarise_agreement(images: Sequence[Array]) -> dict[str, Any]:
+    """images: [boundaries, 2] WordNet distances, 0 within a concept, and shares of labellers."""
+
+    def correlation(chosen: Sequence[int] | Array) -> float:
+        rows = np.concatenate([images[index] for index in chosen])
+        return float(spearmanr(*rows[rows[:, 0] > 0].T).statistic)
+
+    distances, shares = np.concatenate(images).T
+    differ = distances > 0
+    is_far = distances > np.median(distances[differ])
+    kinds = {"same": ~differ, "near": differ & ~is_far, "far": is_far}
+    return {
+        "boundaries": {kind: int(mask.sum()) for kind, mask in kinds.items()},
+        "drawn_by": {kind: round(float(shares[mask].mean()), 3) for kind, mask in kinds.items()},
+        "spearman": round(correlation(range(len(images))), 3),
+        "interval": interval([correlation(chosen) for chosen in resamples(len(images))], 3),
+    }

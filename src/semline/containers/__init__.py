@@ -1,1 +1,0 @@
-"""Put turned pixels into a photo's own file, around everything else that it holds."""

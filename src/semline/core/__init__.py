@@ -1,0 +1,1 @@
+"""What every package needs: errors, atomic writes, threads, pages, and opening model files."""

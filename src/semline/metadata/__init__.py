@@ -1,1 +1,0 @@
-"""Patch, in a photo's metadata, only what turning it changes. All other bytes stay."""

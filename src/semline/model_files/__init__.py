@@ -1,1 +1,0 @@
-"""Find, open and describe model files."""

@@ -1,1 +1,0 @@
-"""Name what a part of a photo shows, with a WordNet sense."""

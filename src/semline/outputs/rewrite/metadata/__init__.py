@@ -1,0 +1,1 @@
+"""Patch EXIF, XMP and Photoshop's blocks in place, for one turn."""

@@ -1,0 +1,1 @@
+"""List, read, draw and warp photos."""

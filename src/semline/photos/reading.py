@@ -1,0 +1,227 @@
+"""Open a photo as upright 8-bit RGB, decoding no more of it than the job needs."""
+
+import io
+import os
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pi_heif
+from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
+
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError, cause_of
+
+MAX_PIXELS = 260_000_000
+
+pi_heif.register_heif_opener()
+# Pillow's own limit is below what phones now take.
+if Image.MAX_IMAGE_PIXELS is not None:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors write megabytes of XMP
+
+# For each EXIF orientation: transpose, then flip top to bottom, then flip left to right.
+_UPRIGHTING = {
+    2: (False, False, True),
+    3: (False, True, True),
+    4: (False, True, False),
+    5: (True, False, False),
+    6: (True, False, True),
+    7: (True, True, True),
+    8: (True, True, False),
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Upright RGB pixels, perhaps resized, and the size of the upright original."""
+
+    pixels: Array
+    width: int
+    height: int
+    focal_35mm: float | None = None  # the lens's length in mm, were the frame's diagonal 43.3 mm
+    orientation: int = 1  # the EXIF turn from the file's own pixels to upright ones
+
+
+Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array | Picture
+
+
+def _from_array(pixels: Array) -> Image.Image:
+    if pixels.ndim == 3 and pixels.shape[2] == 1:
+        pixels = pixels[..., 0]
+    if not pixels.size or pixels.ndim not in (2, 3) or pixels.shape[2:] not in ((), (3,), (4,)):
+        raise SemlineError(f"an image array has shape (height, width, 3), not {pixels.shape}")
+    if pixels.dtype == np.uint16:
+        pixels = (pixels >> 8).astype(np.uint8)
+    elif pixels.dtype.kind == "f" and pixels.min() >= 0 and pixels.max() <= 1:
+        pixels = (pixels * 255).round().astype(np.uint8)
+    elif pixels.dtype != np.uint8:
+        raise SemlineError(f"an image array is uint8, uint16 or 0 to 1 floats, not {pixels.dtype}")
+    return Image.fromarray(pixels)
+
+
+@contextmanager
+def decoding(name: object) -> Iterator[None]:
+    """Whatever fails in the block is reported as a fault of the image called `name`."""
+    try:
+        yield
+    except UnidentifiedImageError as error:
+        raise SemlineError(f"{name}: not an image, or a damaged one") from error
+    except Image.DecompressionBombError as error:
+        limit = f"the limit of {MAX_PIXELS // 10**6} megapixels"
+        raise SemlineError(f"{name}: larger than {limit}") from error
+    except MemoryError as error:
+        raise SemlineError(f"{name}: not enough memory for this image") from error
+    # Pillow's decoders report damage with all of these.
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise SemlineError(f"{name}: {cause_of(error)}") from error
+    except (struct.error, LookupError, TypeError, ArithmeticError) as error:
+        raise SemlineError(f"{name}: the image is damaged: {cause_of(error)}") from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """The file as a lazy Pillow image. Whatever fails in the block is reported with its name."""
+    with decoding(path):
+        if path.is_file() and not path.stat().st_size:
+            raise SemlineError(f"{path}: the file is empty")
+        with Image.open(path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            yield image
+
+
+def _exif(image: Image.Image) -> Image.Exif:
+    try:
+        return image.getexif()
+    except (SyntaxError, struct.error):  # damaged tags are no reason to refuse the pixels
+        return Image.Exif()
+
+
+def _orientation_tag(image: Image.Image) -> int:
+    tag = _exif(image).get(ExifTags.Base.Orientation)
+    return int(tag) if tag in _UPRIGHTING else 1
+
+
+def orientation_of(image: Image.Image) -> int:
+    """The EXIF turn that the decoded pixels still need."""
+    if image.format == "TIFF":
+        image.load()  # Pillow turns a TIFF while it decodes, and then drops the tag
+    return _orientation_tag(image)
+
+
+def _focal_35mm(image: Image.Image) -> float | None:
+    with suppress(ValueError, TypeError, OSError, struct.error):
+        focal = _exif(image).get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+        return float(focal) if isinstance(focal, int) and focal > 0 else None
+    return None
+
+
+def uprighting(orientation: int) -> tuple[bool, bool, bool]:
+    return _UPRIGHTING.get(orientation, (False, False, False))
+
+
+def _upright(pixels: Array, orientation: int) -> Array:
+    transpose, flip_rows, flip_columns = uprighting(orientation)
+    pixels = pixels.swapaxes(0, 1) if transpose else pixels
+    return np.ascontiguousarray(pixels[:: -1 if flip_rows else 1, :: -1 if flip_columns else 1])
+
+
+def _resizable(image: Image.Image) -> Image.Image:
+    """The image in a mode with 8 bits a channel that can be interpolated."""
+    if image.mode.startswith("I") or image.mode == "F":
+        values = np.asarray(image)
+        white = 1 if image.mode == "F" and values.max() <= 1 else 65535
+        if image.mode.startswith("I;16"):
+            return Image.fromarray((values >> 8).astype(np.uint8))
+        return Image.fromarray((values * (255 / max(white, values.max()))).clip(0).astype(np.uint8))
+    if image.has_transparency_data:
+        return image if image.mode in ("RGBA", "LA") else image.convert("RGBA")
+    return image if image.mode in ("RGB", "L", "CMYK") else image.convert("RGB")
+
+
+def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    elif image.mode == "CMYK" and profile:  # inks mean little without their profile
+        from PIL import ImageCms
+
+        srgb = ImageCms.createProfile("sRGB")
+        try:
+            image = (
+                ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB")
+                or image
+            )
+        except ImageCms.PyCMSError as error:
+            raise OSError("its CMYK colour profile is damaged") from error
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _read(
+    image: Image.Image, side: int, square: bool, ours: bool, decoded: Image.Image | None = None
+) -> Picture:
+    # HEIF and TIFF come upright from their decoders.
+    stored = image.info.get("original_orientation") or _orientation_tag(image)
+    focal, orientation = _focal_35mm(image), orientation_of(image)
+    width, height = image.size
+    shrink = min(1, side / max(width, height))
+    size = (
+        (side, side) if square else (max(1, round(width * shrink)), max(1, round(height * shrink)))
+    )
+    # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale, but that would alter a caller's own image.
+    drafted = image.draft(None, size) if ours else None
+    resized = _resizable(decoded or image).resize(
+        size, Image.Resampling.BILINEAR, drafted[1] if drafted else None, reducing_gap=3
+    )
+    pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
+    if uprighting(orientation)[0]:
+        width, height = height, width
+    return Picture(_upright(pixels, orientation), width, height, focal, stored)
+
+
+def _name_of(image: Image.Image) -> str:
+    return getattr(image, "filename", "") or "the PIL image"
+
+
+def snapshot(source: Source) -> Source:
+    """The image as it is now, whatever its owner does next: reuse a buffer, seek or close."""
+    if isinstance(source, np.ndarray):
+        return source.copy()
+    if isinstance(source, Image.Image):
+        with decoding(_name_of(source)):
+            exif, copy = _exif(source), source.copy()
+            copy.getexif()[ExifTags.Base.Orientation] = exif.get(ExifTags.Base.Orientation, 1)
+            return copy
+    return source
+
+
+def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
+    """Read a photo shrunk to fit within `side` pixels, or stretched to a square of that side."""
+    if isinstance(source, Picture):
+        return replace(source, pixels=read_picture(source.pixels, side, square=square).pixels)
+    if isinstance(source, np.ndarray):
+        source = _from_array(source)
+    if isinstance(source, Image.Image):
+        with decoding(_name_of(source)):
+            return _read(source, side, square, ours=False)
+    if not isinstance(source, str | os.PathLike):
+        raise SemlineError(f"expected a path, a PIL image or an array, not {type(source).__name__}")
+    with opened(Path(source)) as image:
+        return _read(image, side, square, ours=True)
+
+
+def read_decoded(path: Path, decoded: Image.Image, side: int) -> Picture:
+    """Like `read_picture`, for a caller who has already decoded its pixels, at any scale."""
+    with opened(path) as image:
+        return _read(image, side, square=False, ours=False, decoded=decoded)
+
+
+def picture_size(path: Path) -> tuple[int, int]:
+    """Upright width and height, from the header where the format allows."""
+    with opened(path) as image:
+        transposed = uprighting(orientation_of(image))[0]
+        return (image.height, image.width) if transposed else image.size

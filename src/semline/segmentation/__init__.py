@@ -1,0 +1,1 @@
+"""Cut a photo into unnamed regions: edges, merging and adjacency."""

@@ -1,0 +1,1 @@
+"""The edge network, and its training on people's boundaries. It needs torch."""

@@ -1,0 +1,38 @@
+"""Train the edge network on people's boundaries, and export it."""
+
+import hashlib
+
+from semline.core.files import write_bytes
+from semline.network.plugins import import_plugins
+from semline.segmentation.training.edgenet import EdgeNet
+from semline.segmentation.training.export import export_edge_network
+from semline.segmentation.training.module import EdgeModule
+from semline.segmentation.training.samples import EdgeSamples, EdgeValidation
+from semline.segmentation.training.splits import splits_of
+from semline.training.loaders import Loaders
+from semline.training.run import Run
+from semline.training.train_run import train_run
+
+
+def train(run: Run) -> None:
+    config = run.edge_config
+    splits, digest = splits_of(run, config.data.name), hashlib.sha256()
+    for item in splits["train"] + splits["val"]:
+        digest.update(item.image.read_bytes() + item.labels.read_bytes())
+    plugins = import_plugins([config.backbone.target] if config.backbone.target else [])
+
+    def build() -> tuple[EdgeModule, Loaders]:
+        network = EdgeNet(config.backbone.spec, config.edges.width, config.edges.crop)
+        samples, images = (
+            EdgeSamples(config, splits["train"]),
+            EdgeValidation(config, splits["val"]),
+        )
+        # Validation images differ in shape, so they come one at a time.
+        return EdgeModule(network.train(), config, splits["val"]), Loaders(
+            config, samples, images, 1
+        )
+
+    def save(network: EdgeNet) -> None:
+        write_bytes(run.edge_network, export_edge_network(network))
+
+    train_run(run, __name__, digest.hexdigest(), plugins, build, save)

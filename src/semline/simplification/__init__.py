@@ -1,0 +1,1 @@
+"""Reduce a photo to a few polygons, and encode those (SLNet's Section 5.3)."""

@@ -1,1 +1,0 @@
-"""What each task gives a training: its samples, losses and Lightning module."""

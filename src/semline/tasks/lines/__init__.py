@@ -1,1 +1,0 @@
-"""Training SLNet and GridNet."""

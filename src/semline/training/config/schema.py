@@ -1,0 +1,331 @@
+"""Each model's whole config. A key that the model does not read is refused."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from semline.core.model_header import Decoding
+from semline.network.spec import HeadSpec, NetworkSpec, PoolingSpec
+from semline.training.config import sections
+from semline.training.config.sections import Instantiable, Section, Share
+
+_ON_HARDWARE = {
+    "accelerator": "accelerator",
+    "devices": "devices",
+    "num_nodes": "nodes",
+    "strategy": "strategy",
+}
+
+
+class Config(Section, coerce_numbers_to_str=True):
+    # What names a run or places it, and what applies to a network once it is trained.
+    LABELS: ClassVar = {"name", "overrides", "sweep", "hardware"}
+    SCORING: ClassVar[set[str]]
+
+    model: str
+    name: str | None
+    overrides: list[str] = Field(default_factory=list)
+    sweep: str | None = None  # the sweep's folder
+    seed: NonNegativeInt
+    ckpt_path: str | None
+    monitor: str
+    data: sections.Data
+    split: sections.Split
+    backbone: sections.Backbone
+    optim: sections.Optim
+    trainer: sections.Trainer
+    hardware: sections.Hardware
+    callbacks: dict[str, Instantiable] = Field(default_factory=dict)
+    logger: dict[str, Instantiable] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _file_under_hardware(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """`trainer.devices` is Lightning's spelling, but no DVC stage may depend on it."""
+        for argument, key in _ON_HARDWARE.items():
+            if argument in values["trainer"]:
+                values["hardware"][key] = values["trainer"].pop(argument)
+        return values
+
+    def recipe(self) -> dict[str, Any]:
+        """The settings that shape the trained weights."""
+        left_out = dict.fromkeys(self.LABELS | self.SCORING, True)
+        return self.model_dump(exclude={**left_out, "data": {"urls", "folder"}})
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        """Each key that has no effect, with the key that takes its effect away."""
+        if self.optim.schedule == "cosine":
+            yield "optim.decay_every", "optim.schedule"
+            yield "optim.decay_factor", "optim.schedule"
+        else:
+            yield "optim.warm_up", "optim.schedule"
+        if self.optim.kind == "sgd":
+            yield "optim.second_moment", "optim.kind"
+        if self.backbone.target:
+            yield "backbone.layers", "backbone._target_"
+            yield "backbone.name", "backbone._target_"
+            yield "backbone.pruned", "backbone._target_"
+        if self.split.fold is None:
+            yield "split.folds", "split.fold"
+
+
+class Pooling(Section, extra="allow"):
+    """Any other key goes to the pooling's class."""
+
+    target: str = Field(alias="_target_")
+    scales: PositiveInt
+    points: PositiveInt
+
+
+class SLNetHead(Section):
+    image_size: PositiveInt
+    width: PositiveInt
+    offset_unit: PositiveFloat
+
+
+class Sampling(Section):
+    lines_per_step: PositiveInt
+    positive_share: Share
+    near_miss_share: Share
+    positive_range: PositiveFloat
+    near_miss_range: PositiveFloat
+    pull_range: NonNegativeFloat
+    pool_size: PositiveInt
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.positive_share + self.near_miss_share > 1:
+            raise ValueError("positive_share and near_miss_share add up to more than 1")
+        return self
+
+
+class SLNetLoss(Section):
+    softness: NonNegativeFloat
+    regression: NonNegativeFloat
+    ranking: NonNegativeFloat
+
+
+class Augment(Section):
+    flip: Share
+    colour: Share
+    blank: Share
+    recolour: list[Instantiable]
+
+
+class GridHead(Section):
+    image_size: PositiveInt
+    width: PositiveInt
+    angles: PositiveInt
+    offsets: PositiveInt
+    mirror_average: bool
+    symmetry: bool
+    dropout: Annotated[float, Field(ge=0, lt=1)]
+
+
+class GridLoss(Section):
+    heat: NonNegativeFloat
+    primary: NonNegativeFloat
+    offset: NonNegativeFloat
+    level: NonNegativeFloat
+    roll: NonNegativeFloat
+    offset_beta: NonNegativeFloat
+    level_angles: tuple[NonNegativeFloat, PositiveFloat]
+    teacher_share: Share
+    teacher_floor: NonNegativeFloat
+    teacher_sees_all: bool
+
+
+class Symmetric(Section):
+    share: Share
+    off_centre: Annotated[float, Field(ge=0, lt=0.5)]
+    mismatch: Share
+    least_structure: NonNegativeFloat
+    score: Share
+    seam: tuple[PositiveFloat, PositiveFloat]
+    level_degrees: Annotated[float, Field(ge=0, lt=90)]
+
+
+class GridAugment(Augment):
+    views: PositiveInt | None
+    sideways: Share
+    symmetric: Symmetric
+    crop: Share
+    turn: Share
+    turn_degrees: PositiveFloat
+    strong_turn: Share
+    strong_turn_degrees: PositiveFloat
+    recompress: Share
+    jpeg_quality: tuple[PositiveInt, PositiveInt]
+    shortest_chord: Share
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.turn + self.strong_turn > 1:
+            raise ValueError("turn and strong_turn add up to more than 1")
+        return self
+
+    @property
+    def moves_pixels(self) -> bool:
+        return any([self.crop, self.turn, self.strong_turn, self.recompress, self.symmetric.share])
+
+
+class FinalDecoding(Section):
+    threshold: Share | None
+    primary_threshold: Share
+    overlap: Share
+    rank_by: Literal["score", "edges"]
+    snap: bool = False
+    calibration: Literal["fit"] | tuple[PositiveFloat, float] | None = None
+
+
+class _LineConfig(Config):
+    SCORING: ClassVar = {"ensemble", "decoding", "export"}
+
+    init: str | None
+    augment: Augment
+    validation: Decoding
+    decoding: FinalDecoding
+    export: Literal["fp32", "int8"] | None
+
+    @model_validator(mode="after")
+    def _can_choose_threshold(self) -> Self:
+        is_open = self.decoding.threshold is None or self.decoding.calibration == "fit"
+        if is_open and not self.split.validation:
+            raise ValueError("split.validation=0 needs a fixed decoding.threshold and calibration")
+        return self
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.augment.colour:
+            yield "augment.recolour", "augment.colour"
+
+
+# Each of the two has the other's sections as null, since DVC wants every key that a stage lists.
+class SLNetConfig(_LineConfig):
+    model: Literal["slnet"]
+    regression: bool
+    pooling: Pooling
+    head: SLNetHead
+    sampling: Sampling
+    loss: SLNetLoss
+    teacher: None = None
+    extra_labels: None = None
+    ensemble: None = None
+
+    @property
+    def network(self) -> NetworkSpec:
+        target, options = self.pooling.target, self.pooling.model_extra or {}
+        pooling = PoolingSpec.of_class(target, self.pooling.scales, self.pooling.points, options)
+        head = HeadSpec("slnet", **self.head.model_dump())
+        return NetworkSpec(self.backbone.spec, head, pooling, self.regression)
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.regression:
+            for key in ("loss.regression", "head.offset_unit", "sampling.pull_range"):
+                yield key, "regression"
+
+
+class GridNetConfig(_LineConfig):
+    model: Literal["gridnet"]
+    teacher: str | None
+    extra_labels: str | None
+    ensemble: list[str]
+    head: GridHead
+    loss: GridLoss
+    augment: GridAugment
+    regression: None = None
+    pooling: None = None
+    sampling: None = None
+
+    @property
+    def network(self) -> NetworkSpec:
+        return NetworkSpec(self.backbone.spec, HeadSpec("grid", **self.head.model_dump()))
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.teacher:
+            yield "loss.teacher_share", "teacher"
+            yield "loss.teacher_floor", "teacher"
+            yield "loss.teacher_sees_all", "teacher"
+        if not self.augment.recompress:
+            yield "augment.jpeg_quality", "augment.recompress"
+
+
+class Edges(Section):
+    width: PositiveInt
+    crop: Annotated[PositiveInt, Field(multiple_of=16)]
+    views: PositiveInt
+    spread: PositiveFloat
+    zoom: tuple[PositiveFloat, PositiveFloat]
+    upright_share: Share
+    upright_degrees: NonNegativeFloat
+    recolour: list[Instantiable]
+
+
+class Regions(Section):
+    side: PositiveInt
+    spatial_radius: PositiveInt
+    colour_radius: PositiveFloat
+    smallest: PositiveInt
+    faintest: PositiveFloat
+    weakest: PositiveFloat
+
+
+class Concepts(Section):
+    top_k: PositiveInt
+    exemplars: PositiveInt
+    dimensions: PositiveInt
+
+
+class Weighting(Section):
+    method: Literal["learnt", "contrast", "eq1", "eq2"]
+    semantic_gain: float
+    wordnet: bool
+
+
+class EdgeNetConfig(Config):
+    SCORING: ClassVar = {"named_data", "concepts", "weighting", "thresholds"}
+
+    model: Literal["edgenet"]
+    named_data: str
+    edges: Edges
+    regions: Regions
+    concepts: Concepts
+    weighting: Weighting
+    thresholds: Annotated[int, Field(ge=1, le=255)]
+
+    @field_validator("split")
+    @classmethod
+    def _has_validation(cls, split: sections.Split) -> sections.Split:
+        if not split.validation:
+            raise ValueError(
+                "boundaries are calibrated on validation images, so there must be some"
+            )
+        return split
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        yield "split.test", "model"  # its data sets bring their own
+        yield "split.fold", "model"
+        yield "backbone.pruned", "model"
+        if self.weighting.method != "learnt":
+            yield "weighting.semantic_gain", "weighting.method"
+            yield "weighting.wordnet", "weighting.method"
+
+
+LineConfig = SLNetConfig | GridNetConfig
+MODELS: dict[str, type[Config]] = {
+    "slnet": SLNetConfig,
+    "gridnet": GridNetConfig,
+    "edgenet": EdgeNetConfig,
+}

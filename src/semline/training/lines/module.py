@@ -1,0 +1,59 @@
+"""The Lightning module that trains a line detector."""
+
+from typing import Any
+
+from torch import Tensor
+
+from semline.core.model_header import ModelHeader
+from semline.datasets.records import Record
+from semline.detection.decoding import decode
+from semline.geometry.lines import scale
+from semline.metrics.torch_metrics import LineScores
+from semline.network.ensemble import Ensemble
+from semline.network.gridnet import GridNet
+from semline.network.slnet import SLNet
+from semline.network.weights import Network
+from semline.training.config.schema import GridNetConfig, LineConfig, SLNetConfig
+from semline.training.lines.grid_losses import grid_losses
+from semline.training.lines.slnet_losses import slnet_losses
+from semline.training.scored_module import ScoredModule
+
+
+class LineModule(ScoredModule):
+    network: Network
+    config: LineConfig
+
+    def __init__(
+        self,
+        network: Network,
+        config: LineConfig,
+        validation: list[Record],
+        teacher: GridNet | Ensemble | None = None,
+    ) -> None:
+        super().__init__()
+        self.network, self.config, self.validation = network, config, validation
+        self.teacher, self.scores = teacher, LineScores()
+
+    def training_step(self, batch: dict[str, Tensor], _index: int) -> Tensor:
+        network, config = self.network, self.config
+        if isinstance(network, SLNet) and isinstance(config, SLNetConfig):
+            return self.log_losses(slnet_losses(network, batch, config.loss))
+        assert isinstance(network, GridNet) and isinstance(config, GridNetConfig)
+        return self.log_losses(grid_losses(network, batch, self.teacher, config.loss))
+
+    def validation_step(self, batch: tuple[Tensor, Tensor], _index: int) -> None:
+        indices, images = batch
+        proposals = self.network.propose(images)
+        for i, index in enumerate(indices.tolist()):
+            of_image = {name: values[i].float().cpu().numpy() for name, values in proposals.items()}
+            lines, _ = decode(of_image, images[i].cpu().numpy(), self.config.validation)
+            true = self.validation[index]
+            self.scores.update(
+                [{"lines": scale(lines, true.width, true.height)}], [vars(true) | {"id": index}]
+            )
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        """With a model file's header, a checkpoint detects like one."""
+        super().on_save_checkpoint(checkpoint)
+        header = ModelHeader(self.network.spec.to_dict(), self.config.validation)
+        checkpoint.update(header.to_metadata())

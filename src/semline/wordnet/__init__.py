@@ -1,0 +1,1 @@
+"""WordNet's nouns: its files, senses, ancestry and semantic distance."""

@@ -1,0 +1,88 @@
+"""WordNet reduced to the observed concepts and their ancestors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import shortest_path
+
+from semline.core.arrays import Array
+from semline.core.errors import SemlineError
+from semline.wordnet.database import as_word, word_of
+
+_SHORTEST_LINK = 1e-9  # a link of length zero would count as no link
+_MOST_LISTED, _SUGGESTED = 40, 5  # names, in a message
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    parents: dict[str, list[str]]  # for every node
+    observed: list[str]  # the concepts that regions were labelled with
+    counts: list[int]  # how many regions each of those has
+    names: dict[str, str]  # the concept for each of the data set's own names
+
+    @cached_property
+    def nodes(self) -> list[str]:
+        return list(self.parents)
+
+    @cached_property
+    def _links(self) -> tuple[Array, Array]:
+        index = {node: i for i, node in enumerate(self.nodes)}
+        pairs = [(index[node], index[parent]) for node in index for parent in self.parents[node]]
+        children, parents = np.array(pairs, int).reshape(-1, 2).T
+        return children, parents
+
+    def _paths_from_observed(self, lengths: Array, upwards: bool) -> Array:
+        graph = sparse.csr_array((lengths, self._links), (len(self.nodes),) * 2)
+        return shortest_path(
+            graph, directed=upwards, indices=list(map(self.nodes.index, self.observed))
+        )
+
+    @cached_property
+    def members(self) -> Array:
+        """[nodes, observed] whether a concept is the node or lies under it.
+
+        Summing over these sets counts a concept once, even where it has several parents.
+        """
+        return np.isfinite(self._paths_from_observed(np.ones(len(self._links[0])), True)).T
+
+    @cached_property
+    def information(self) -> Array:
+        """[nodes] the negative logarithm of the share of regions under each."""
+        return -np.log(self.members @ self.counts / sum(self.counts))
+
+    @cached_property
+    def distances(self) -> Array:
+        """[observed, observed] shortest paths. A link is as long as the information it adds."""
+        children, parents = self._links
+        lengths = self.information[children] - self.information[parents] + _SHORTEST_LINK
+        return self._paths_from_observed(lengths, False)[
+            :, list(map(self.nodes.index, self.observed))
+        ]
+
+    def with_words(self, words: Mapping[str, str]) -> "Hierarchy":
+        """Its nodes answer to their plain `words` too, and those replace senses as names."""
+        plain = {word: node for node, word in words.items() if node in self.parents}
+        aliases = {name: concept for name, concept in self.names.items() if name != concept}
+        return replace(self, names=dict(sorted((plain | aliases).items())))
+
+    def find(self, name: str) -> int:
+        """The node for a concept, for its word alone, or for one of the data set's names."""
+        word = as_word(name)
+        wanted = next((c for alias, c in self.names.items() if as_word(alias) == word), word)
+        found = [node for node in self.nodes if wanted in (node, word_of(node))]
+        if len(found) > 1:
+            raise SemlineError(
+                f"{name!r} has {len(found)} senses in this model: {', '.join(found)}"
+            )
+        if not found:
+            known = list(self.names)
+            listed = f"{', '.join(known)} and their ancestors"
+            if len(known) > _MOST_LISTED:
+                nearest = get_close_matches(word, known, _SUGGESTED, 0)
+                listed = f"{len(known)} names, such as {', '.join(nearest)}"
+            raise SemlineError(f"{name!r} is not in this model, which knows {listed}")
+        return self.nodes.index(found[0])

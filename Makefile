@@ -25,7 +25,7 @@ test-slow: $(INSTALLED)
 	$(PYTEST) -m slow
 
 data: $(INSTALLED)
-	.venv/bin/dvc repro fetch pipelines/models/dvc.yaml:fetch pipelines/boundaries/dvc.yaml:wordnet
+	.venv/bin/dvc repro fetch pipelines/boundaries/dvc.yaml:fetch pipelines/boundaries/dvc.yaml:wordnet
 
 paper: $(INSTALLED)
 	.venv/bin/dvc repro
@@ -42,13 +42,15 @@ regions: $(INSTALLED)
 levelling: $(INSTALLED)
 	.venv/bin/dvc repro pipelines/levelling/dvc.yaml
 
-# Puts what `make models`, `make boundaries` and `make regions` made into the package.
+# Puts whatever the pipelines have built into the package.
+BUILT := default/colour_words.json boundaries/model.npz levelling/gravity.json \
+	regions/patches.onnx.gz regions/vocabulary.npz regions/bsds500_senses.csv \
+	default/model.onnx accurate/model.onnx
 release:
-	cp runs/default/model.onnx src/semline/models/default.onnx
-	cp runs/accurate/model.onnx src/semline/models/accurate.onnx
-	cp runs/default/colour_words.json src/semline/models/
-	cp runs/boundaries/model.npz src/semline/models/boundaries.npz
-	cp runs/regions/patches.onnx.gz runs/regions/vocabulary.npz runs/regions/bsds500_senses.csv src/semline/models/
+	@for file in $(BUILT); do \
+		[ ! -f runs/$$file ] || cp -v runs/$$file \
+			src/semline/models/$$(echo $$file | sed 's#/model\.#.#; s#.*/##') || exit 1; \
+	done
 
 report: $(INSTALLED)
 	.venv/bin/python src/stage.py report

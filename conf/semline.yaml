@@ -1,6 +1,7 @@
 # What every training has. A model adds its own settings, and an experiment departs from those.
 defaults:
   - _self_
+  - lightning@trainer
   - model: slnet
   - experiment: null
   - trainer: auto # after the experiment, so that `short` shortens any
@@ -40,7 +41,7 @@ optim:
   decay_every: 2 # step: epochs
   decay_factor: 0.1 # step
 
-trainer: # besides batch_size, any argument of Lightning's Trainer
+trainer: # besides batch_size, the arguments of Lightning's Trainer; lightning.yaml has the others
   batch_size: 8 # images a step on each device
   max_epochs: ???
   check_val_every_n_epoch: 1
@@ -62,7 +63,7 @@ hydra:
   run:
     dir: runs # a run takes a free folder in here; any other value is the run's own folder
   sweep:
-    dir: runs/${sweep_name:} # `--name`, or the overrides
+    dir: runs/${sweep_name:${name}} # `--name`, or the overrides
     subdir: "" # each run takes a folder named after its overrides
   output_subdir: null # a run saves its own config.yaml
   # Standard output is for rows.

@@ -1,20 +1,34 @@
-"""Lets `dvc exp run -S backbone=resnet18 -S +backbone.pretrained=false` keep both overrides.
+"""Makes `-S backbone=resnet18` a choice from a Hydra group, as it is for `semline train`.
 
-On its own, DVC would replace the text `resnet18` by the mapping `{pretrained: false}`. So
-`.dvc/config` has it compose `params.yaml` with Hydra instead, from this source: the file as it is,
-and groups in which any NAME stands for `{choice: NAME}`. The `configure` stage looks NAME up.
+To plain DVC it is a text, which `-S +backbone.pretrained=false` would replace without a word. So
+`.dvc/config` has DVC compose `params.yaml` from this source: the file as it is, and groups in which
+any NAME is `{choice: NAME}`. Hydra then merges the two, and the `configure` stage looks NAME up.
 """
 
+import re
+import sys
 from pathlib import Path
 
+import yaml
 from hydra.core.config_search_path import ConfigSearchPath
 from hydra.core.object_type import ObjectType
+from hydra.errors import ConfigCompositionException
 from hydra.plugins.config_source import ConfigResult, ConfigSource
 from hydra.plugins.search_path_plugin import SearchPathPlugin
 from omegaconf import DictConfig, OmegaConf
 
-_GROUPS = ("backbone", "pooling", "trainer", "callbacks", "logger")  # each also names a section
+_GROUPS = ("model", "backbone", "pooling", "trainer", "callbacks", "logger")
 _PARAMS = Path(__file__).parents[2] / "params.yaml"
+
+
+def _params() -> DictConfig:
+    params = yaml.safe_load(_PARAMS.read_bytes())
+    for group in _GROUPS:
+        if isinstance(params.get(group), str | list):
+            params[group] = {"choice": params[group]}
+        if len(re.findall(rf"(?:-S ?|--set-param[ =]){group}=", " ".join(sys.argv))) > 1:
+            raise ConfigCompositionException(f"only the last would count; write -S {group}=[a,b]")
+    return OmegaConf.create(params | {"defaults": ["_self_", *({g: None} for g in _GROUPS)]})
 
 
 class ChoiceSource(ConfigSource):
@@ -26,14 +40,6 @@ class ChoiceSource(ConfigSource):
     def scheme() -> str:
         return "choices"
 
-    def _params(self) -> DictConfig:
-        params = OmegaConf.to_container(OmegaConf.load(_PARAMS))
-        assert isinstance(params, dict)
-        for group in _GROUPS:
-            if not isinstance(params.get(group), dict):
-                params[group] = {"choice": params.get(group)}
-        return OmegaConf.create(params | {"defaults": ["_self_", *({g: None} for g in _GROUPS)]})
-
     def _option(self, group: str, name: str) -> DictConfig:
         """Those of `trainer=[short,ddp_cpu]` are one config, or the last would replace the rest."""
         option = self.options.setdefault(group, OmegaConf.create({"choice": name}))
@@ -44,7 +50,7 @@ class ChoiceSource(ConfigSource):
 
     def load_config(self, config_path: str) -> ConfigResult:
         group, _, name = config_path.removesuffix(".yaml").partition("/")
-        config = self._option(group, name) if name else self._params()
+        config = self._option(group, name) if name else _params()
         return ConfigResult(self.provider, self.full_path(), config, {"package": None})
 
     def is_group(self, config_path: str) -> bool:

@@ -6,8 +6,8 @@ mkdir -p quickstart/src
 cp -R conf .dvcignore pipelines/quickstart/params.yaml quickstart/
 cp -R src/semline src/stage.py quickstart/src/
 # Only the plots name the paper's rows.
-sed 's#results/slnet/#results/synthetic_mlp/#; s#results/slnet_slp/#results/synthetic_slp/#; /results\/slnet_/d' \
-    dvc.yaml > quickstart/dvc.yaml
+sed -E 's#, results/slnet_(no_reg|rect)/curves.csv: [a-z]+##; s#results/slnet/#results/synthetic_mlp/#
+    s#results/slnet_slp/#results/synthetic_slp/#' dvc.yaml > quickstart/dvc.yaml
 cd quickstart
 if [ ! -d .dvc ]; then
     DVC_NO_ANALYTICS=1 dvc init --quiet --no-scm

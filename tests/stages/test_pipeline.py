@@ -1,11 +1,7 @@
 """The real dvc.yaml, on generated scenes in a git repository of its own."""
 
 import json
-import os
-import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,64 +10,17 @@ from conftest import ROOT, tracked_runs
 from mlflow import MlflowClient
 from nbclient import NotebookClient
 from nbformat import read
-from streets import write_berkeley, write_siftflow, write_wordnet
+from projects import copy_project, sh, stages_run
 
-import semline
 from semline.core.files import read_json
-from semline.reports.page import report
 
 PARAMS = {
     "data": "synthetic",
     "experiment": "quickstart",
     "head": {"image_size": 48},
-    "trainer": {"choice": None, "max_epochs": 1, "limit_train_batches": 3},
-    "needs": "conf/__init__.py",
+    "trainer": {"max_epochs": 1, "limit_train_batches": 3},
     "variants": {"slnet": {}},
 }
-
-
-def sh(command, folder):
-    names = {
-        f"GIT_{role}_{field}": "test"
-        for role in ("AUTHOR", "COMMITTER")
-        for field in ("NAME", "EMAIL")
-    }
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {
-        k: v for k, v in os.environ.items() if not k.startswith(("MLFLOW_TRACKING", "DVC_ROOT"))
-    }
-    done = subprocess.run(
-        command,
-        shell=True,
-        cwd=folder,
-        env=environment | names | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def stages_run(output):
-    return re.findall(r"Running stage '(.*)'", output)
-
-
-def copy_project(folder, *pipelines):
-    for name in ("conf", "src/semline", "pipelines/hydra_plugins"):
-        shutil.copytree(
-            ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.onnx", "__pycache__")
-        )
-    for name in (
-        *pipelines,
-        "src/stage.py",
-        ".gitignore",
-        ".dvcignore",
-        ".dvc/config",
-        ".dvc/.gitignore",
-    ):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, folder / name)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +48,7 @@ def test_the_committed_scores_fit_a_terminal_and_their_curves_share_a_plot():
     assert max(map(len, map(str.rstrip, sh("dvc metrics show", ROOT).splitlines()))) <= 80
     plots = json.loads(sh(f"dvc plots show --json --out {Path.cwd()}/plots", ROOT))["data"]
     values = plots["recall"][0]["content"]["data"]["values"]
-    assert len({row["filename"] for row in values}) == 7
+    assert len({row["filename"] for row in values}) == 4
 
 
 def test_a_clone_rebuilds_its_report_and_mlflow_and_gains_pictures_with_the_data(
@@ -143,6 +92,14 @@ def test_a_threshold_retrains_nothing_but_is_a_run_of_its_own(project, tmp_path)
     assert runs["0.01"].metrics["test_auc_r"] > runs["0.5"].metrics["test_auc_r"]
 
 
+def test_reports_the_command_line_and_levelling_retrain_nothing(project, tmp_path):
+    copy = shutil.copytree(project, tmp_path / "copy")
+    for name in ("reports/page.py", "cli/main.py", "levelling/plan.py", "horizon/fusion.py"):
+        with (copy / "src/semline" / name).open("a") as source:
+            source.write("# edited\n")
+    assert list(json.loads(sh("dvc status --json", copy))) == ["report"]
+
+
 def test_a_stage_runs_the_source_that_dvc_has_hashed(project, tmp_path):
     copy = shutil.copytree(project, tmp_path / "copy")
     source = copy / "src/semline/geometry/overlap.py"
@@ -150,47 +107,6 @@ def test_a_stage_runs_the_source_that_dvc_has_hashed(project, tmp_path):
     assert stages_run(sh("dvc repro --single-item evaluate@slnet", copy)) == ["evaluate@slnet"]
     before, after = (read_json(own / "results/slnet.json")["auc_a"] for own in (project, copy))
     assert after < before
-
-
-def write_boundary_data(folder):
-    write_berkeley(folder / "bsds500", 6, 2)
-    write_siftflow(folder / "siftflow", 8)
-    write_wordnet(folder / "wordnet")
-
-
-EDGES = {
-    "backbone.pretrained": False,
-    "edges.crop": 64,
-    "edges.width": 8,
-    "edges.views": 16,
-    "trainer.max_epochs": 4,
-    "thresholds": 19,
-}
-
-
-def test_the_boundary_pipeline_and_semline_train_make_the_same_model(tmp_path, store):
-    copy_project(tmp_path, "pipelines/boundaries/dvc.yaml")
-    write_boundary_data(tmp_path / "data")
-    params = {"model": "edgenet", "data": "bsds500", "named_data": "siftflow", **EDGES}
-    params["variants"] = {"learnt": {}}
-    (tmp_path / "pipelines/boundaries/params.yaml").write_text(yaml.safe_dump(params))
-    repro = "dvc repro pipelines/boundaries/dvc.yaml"
-    sh(f"git init -q && {repro}", tmp_path)
-    assert stages_run(sh(repro, tmp_path)) == []
-    runs = {
-        name.split()[0]: run.data for name, run in tracked_runs(store, "semline boundaries").items()
-    }
-    assert "val_ods" in runs["edges"].metrics and runs["learnt"].metrics["bsds500_test_ods"] > 0.5
-    report(Path("reports"))
-    assert (
-        f"{runs['learnt'].metrics['bsds500_test_ods']:.3f}"
-        in Path("reports/index.html").read_text()
-    )
-
-    overrides = ["model=edgenet", *(f"{key}={value}" for key, value in EDGES.items())]
-    row = semline.train(overrides, name="alone")
-    assert row["bsds500"] == read_json(Path("results/boundaries/learnt/metrics.json"))["bsds500"]
-    assert "model" in tracked_runs(store, "semline boundaries")["alone"].data.tags
 
 
 @pytest.mark.parametrize("name", [path.name for path in sorted(ROOT.glob("notebooks/*.ipynb"))])

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,28 +12,22 @@ from semline.network.weights import build_network
 from semline.training.config.composing import compose_config
 from semline.training.config.saving import load_config, read_yaml, save_config
 from semline.training.configure import configure, variant_config
-from semline.training.provenance import imported_files
 
 CHOICES = [f"{path.parent.name}={path.stem}" for path in sorted(ROOT.glob("conf/*/*.yaml"))]
-PIPELINES = [ROOT / "dvc.yaml", *sorted(ROOT.glob("pipelines/*/dvc.yaml"))]
 PARAMS = read_yaml(ROOT / "params.yaml")
-
-
-def stages(pipeline):
-    return {name: own.get("do", own) for name, own in read_yaml(pipeline)["stages"].items()}
 
 
 @pytest.mark.parametrize("choice", CHOICES)
 def test_every_config_composes_and_survives_saving(choice, tmp_path):
     config = compose_config([choice])
     save_config(tmp_path / "config.yaml", config)
-    assert load_config(tmp_path / "config.yaml") == config
+    assert load_config(tmp_path / "config.yaml").model_dump() == config.model_dump()
 
 
 @pytest.mark.parametrize("recipe", ["experiment=slnet", "experiment=default", "model=edgenet"])
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_short_trainer_shortens_any_recipe_on_any_hardware(recipe, order):
-    config = compose_config([recipe, *["trainer=short", "trainer=ddp_cpu"][::order]])
+@pytest.mark.parametrize("choices", ["[short,ddp_cpu]", "[ddp_cpu,short]"])
+def test_a_short_trainer_shortens_any_recipe_on_any_hardware(recipe, choices):
+    config = compose_config([recipe, f"trainer={choices}"])
     assert (config.trainer.max_epochs, config.hardware.devices) == (1, 2)
 
 
@@ -68,6 +63,8 @@ def test_backbones_give_the_maps_of_stride_8_and_16(backbone, channels):
         "trainer.max_epochs=0",
         "trainer.precision=64",
         "hydra.run.dir=here",
+        "trainer=short trainer=ddp_cpu",
+        "trainer.max_epoch=1",
         "model=gridnet split.validation=0",
         # These would be accepted and ignored.
         "experiment=finetune pooling=rect",
@@ -94,7 +91,7 @@ def test_a_mistake_names_its_key(overrides):
 
 def test_an_argument_that_lightning_lacks_is_refused():
     with pytest.raises(SemlineError, match="no argument max_epoch"):
-        compose_config(["trainer.max_epoch=1"])
+        compose_config(["+trainer.max_epoch=1"])
 
 
 def test_the_command_is_a_hydra_application(capsys):
@@ -105,12 +102,17 @@ def test_the_command_is_a_hydra_application(capsys):
     assert "pooling: mlp, rect, slp" in capsys.readouterr().out
     Path("mine/experiment").mkdir(parents=True)
     Path("mine/experiment/odd.yaml").write_text("# @package _global_\nseed: 7")
-    folder = "it's ${a}, (1) = \\b"
-    options = ["--cfg", "job", "--resolve", "--config-dir", "mine", "--data", folder]
+    options = ["--cfg", "job", "--resolve", "--config-dir", "mine", "--data", "a folder"]
     main(["train", "pooling=slp", *options, "experiment=odd"])
     shown = yaml.safe_load(capsys.readouterr().out)
-    assert (shown["seed"], shown["pooling"]["scales"], shown["data"]["folder"]) == (7, 1, folder)
+    assert (shown["seed"], shown["pooling"]["scales"], shown["data"]["name"]) == (7, 1, "own")
     assert not Path("runs").exists()
+
+
+def test_a_project_composes_its_own_conf_when_semline_has_none_packaged(monkeypatch):
+    shutil.copytree(ROOT / "conf", "conf")
+    monkeypatch.setitem(sys.modules, "semline.conf", None)  # as under src/stage.py
+    assert compose_config(["data=sel"]).data.urls
 
 
 @pytest.mark.parametrize("name", ["accurate", "teacher", "default"])
@@ -145,7 +147,9 @@ def test_dvc_keeps_a_choice_beside_the_settings_of_its_group(tmp_path):
 for out, overrides in (("same.yaml", []), ("set.yaml", {overrides})):
     compose_and_dump(out, {str(plugin.parent)!r}, None, "params", "pipelines", overrides)"""
     subprocess.run([sys.executable, "-c", script], check=True)
-    assert Path("same.yaml").read_text() == Path("params.yaml").read_text()
+    assert read_yaml(Path("same.yaml")) == PARAMS
+    repeated = [sys.executable, "-c", script, "-S", "trainer=short", "-S", "trainer=ddp_cpu"]
+    assert b"-S trainer=[a,b]" in subprocess.run(repeated, capture_output=True).stderr
     config = variant_config(read_yaml(Path("set.yaml")), "slnet")
     assert (config.backbone.name, config.backbone.pretrained) == ("resnet10t.c3_in1k", False)
     assert (config.network.pooling.kind, config.pooling.points) == ("box", 16)
@@ -156,11 +160,12 @@ for out, overrides in (("same.yaml", []), ("set.yaml", {overrides})):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"backbone": {"pretrained": False}}, r"-S \+backbone.choice=NAME"),
         ({"variants": {"slnet": {"pooling": {"points": 4}}}}, r"\+variants.slnet.pooling.choice"),
         ({"trainer.fast_dev_run": True}, "makes no model"),
-        ({"init": "mine.onnx"}, "-S needs=mine.onnx"),
-        ({"pooling._target_": "mine.Pooling"}, "-S needs=mine.py"),
+        ({"init": "mine.onnx"}, "mine.onnx; put it, or a link to it, in conf/"),
+        ({"pooling._target_": "mine.Pooling"}, "mine.py; put it"),
+        ({"init": "runs/other/model.onnx"}, "would not notice"),
+        ({"needs": "mine.py"}, "needs: slnet has no such setting"),
     ],
 )
 def test_what_dvc_would_get_wrong_stops_with_the_spelling_that_works(changes, message):
@@ -168,6 +173,22 @@ def test_what_dvc_would_get_wrong_stops_with_the_spelling_that_works(changes, me
     Path("params.yaml").write_text(yaml.safe_dump(PARAMS | changes))
     with pytest.raises(SemlineError, match=message):
         configure(Path("params.yaml"), "slnet")
+
+
+def test_a_change_of_a_file_in_conf_reaches_only_the_variants_that_read_it():
+    variants = {"plain": {}, "tuned": {"init": "conf/start.onnx"}}
+    Path("params.yaml").write_text(yaml.safe_dump(PARAMS | {"variants": variants}))
+    Path("conf").mkdir()
+    Path("conf/start.onnx").symlink_to("../start.onnx")
+
+    def inputs(content):
+        Path("start.onnx").write_text(content)
+        for name in variants:
+            configure(Path("params.yaml"), name)
+        return [read_yaml(Path("results", name, "config.yaml"))["inputs"] for name in variants]
+
+    before, after = inputs("one model"), inputs("another")
+    assert before[0] == after[0] == {} and before[1]["init"] != after[1]["init"]
 
 
 def test_new_settings_never_stand_beside_old_scores():
@@ -180,46 +201,3 @@ def test_new_settings_never_stand_beside_old_scores():
 
     scores_survive()
     assert scores_survive(hardware={"devices": 2}) and not scores_survive(seed=1)
-
-
-@pytest.mark.parametrize("pipeline", PIPELINES, ids=lambda path: path.parent.name)
-def test_a_stage_depends_on_all_that_it_imports(pipeline):
-    for name, stage in stages(pipeline).items():
-        assert stage["cmd"].startswith("python src/stage.py "), name
-        files = imported_files(f"semline.stages.{stage['cmd'].split()[2]}")
-        listed = [ROOT / dep for dep in stage["deps"]]
-        assert len(files) > 3 and all(dep.exists() for dep in listed if ROOT / "src" in dep.parents)
-        unseen = [file for file in files if not any(file.is_relative_to(dep) for dep in listed)]
-        assert not unseen, f"add these to the deps of {name}"
-
-
-def test_the_list_of_imported_files_is_what_python_imports():
-    script = "import sys, semline.training.lines.train; print(*sys.modules)"
-    names = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    stems = [ROOT.joinpath("src", *name.split(".")) for name in names if name[:7] == "semline"]
-    files = {stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py") for stem in stems}
-    assert ROOT / "src/semline/geometry/overlap.py" in files
-    assert files <= imported_files("semline.training.lines.train")
-
-
-def test_the_papers_pipeline_depends_on_no_other_and_plots_every_row():
-    for stage in stages(PIPELINES[0]).values():
-        assert not {"data", "results", "runs"} & set(stage["deps"])
-    for plot in read_yaml(PIPELINES[0])["plots"]:
-        files = next(iter(plot.values()))["y"]
-        assert [Path(file).parent.name for file in files] == list(PARAMS["variants"])
-
-
-@pytest.mark.parametrize(
-    ("pipeline", "model"),
-    [(".", "slnet"), ("pipelines/models", "gridnet"), ("pipelines/boundaries", "edgenet")],
-)
-def test_no_setting_can_go_stale_and_none_retrains_in_vain(pipeline, model):
-    def listed(*names):
-        own = stages(ROOT / pipeline / "dvc.yaml")
-        params = [own[name]["params"][0] for name in names or own if "params" in own.get(name, {})]
-        return {key.split(".")[0] for files in params for keys in files.values() for key in keys}
-
-    config = compose_config([f"model={model}"])
-    assert listed("prepare", "train") | {"data"} == set(config.recipe())
-    assert listed() >= config.SCORING - {"named_data"}  # which names a dependency

@@ -33,7 +33,7 @@ from semline.training.lines.train import train
 from semline.training.run import Run
 
 pytestmark = pytest.mark.usefixtures("store")
-STAGE = [sys.executable, "-m", "semline.training.lines.train"]
+STAGE = [sys.executable, "-m", "semline.stages", "train"]
 
 
 def prepared(name, data, *overrides):
@@ -67,7 +67,7 @@ def meeting():
 
 def test_a_terminated_training_fails_and_then_resumes_on_any_devices(scenes, store, caplog):
     run = prepared("killed", scenes, "trainer.max_epochs=8")
-    process = start(*STAGE, run.work, run.results)
+    process = start(*STAGE, run.work.resolve())
     while not list(run.work.glob("checkpoints/*/last.ckpt")):
         assert process.poll() is None
         time.sleep(0.01)
@@ -92,7 +92,7 @@ def test_a_terminated_training_fails_and_then_resumes_on_any_devices(scenes, sto
     assert all(np.array_equal(ours[name], theirs[name]) for name in ours)
 
     wider = prepared("wider", scenes, "trainer.max_epochs=8", "trainer=ddp_cpu")
-    assert finish(start(*STAGE, wider.work, wider.results)) == [0]
+    assert finish(start(*STAGE, wider.work.resolve())) == [0]
     ours, theirs = read_json(wider.training), read_json(unbroken.training)
     assert ours["devices"] == 2 and ours["resumed_after"]
     assert [row["lr"] for row in ours["history"]] == pytest.approx(
@@ -143,7 +143,7 @@ def test_launched_processes_train_together_and_count_each_image_once(launcher, s
         ]
     else:
         prepared("runs/ddp", scenes, "hardware.nodes=2", "backbone=mobilenetv3", *settings)
-        processes = [start(*STAGE, run.work, run.results, NODE_RANK=rank, **place) for rank in "01"]
+        processes = [start(*STAGE, run.work.resolve(), NODE_RANK=rank, **place) for rank in "01"]
     assert not any(finish(*processes))
     labels, account = read_records(run.split("val")), read_json(run.training)
     assert len(labels) % 2 == 1 and account["devices"] == 2

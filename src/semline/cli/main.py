@@ -41,6 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     module, function = options.handler.split(".")
     if hasattr(options, "threads"):  # each core has a photo, and numpy's own threads only spin
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if getattr(options, "model", "default") not in ("default", "accurate"):  # it may need torch
+        from semline.network.allocator import reuse_freed_memory
+
+        reuse_freed_memory()
     with exit_on_error():
         try:
             return int(getattr(importlib.import_module(f"semline.cli.{module}"), function)(options))

@@ -4,12 +4,14 @@ from argparse import Namespace
 
 import semline
 from semline.core.errors import needs_extra
+from semline.network.allocator import reuse_freed_memory
 
 
 def train(options: Namespace) -> int:
     with needs_extra("train", "training"):
         from semline.stages.application import main
 
+    reuse_freed_memory()
     main(options.words)
     return 0
 

@@ -10,6 +10,8 @@ import mlflow
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
+from semline.core.model_files import SHIPPED
+
 _PACKAGE = Path(__file__).parents[1]
 _FOR_WEIGHTS = ("safetensors", "timm", "torch", "torchvision")
 
@@ -27,7 +29,7 @@ def log_model(run_id: str, model: Path) -> str:
         mlflow.start_run(run_id, nested=True),
         warnings.catch_warnings(action="ignore"),  # advice on type hints and input examples
     ):
-        unneeded = shutil.ignore_patterns("__pycache__", "*.onnx", "*.npz")
+        unneeded = shutil.ignore_patterns("__pycache__", SHIPPED.name)
         code = shutil.copytree(_PACKAGE, Path(folder, "semline"), ignore=unneeded)
         logged = mlflow.pyfunc.log_model(
             name="model",

@@ -1,32 +1,26 @@
 """Compose a variant's config from `conf/` and a params file."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from semline.core.errors import SemlineError
-from semline.core.model_files import locate_model
+from semline.core.files import digest
+from semline.core.model_files import SHIPPED, locate_model
 from semline.training.config.composing import GROUPS, compose_config
 from semline.training.config.saving import flatten, own_modules, read_yaml, save_config
 from semline.training.config.schema import Config, LineConfig
 from semline.training.run import BOUNDARIES, Run
 
-_FOR_DVC = ("variants", "needs", "joins")
+_FOR_DVC = ("variants", "chain")
 _VARIED_IN_BOUNDARIES = ("weighting", "thresholds")
 
 
-def _settings(params: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+def _settings(params: Mapping[str, Any]) -> dict[str, Any]:
     """By dotted key. A group's choice is its value, or beside other keys of the group, `choice`."""
-    for group in GROUPS:
-        if isinstance(params.get(group), Mapping) and "choice" not in params[group]:
-            # DVC has replaced the choice, if there was one, by this mapping.
-            raise SemlineError(
-                f"{prefix}{group}: has settings but no choice; "
-                f"add -S +{prefix}{group}.choice=NAME, or null for the experiment's own"
-            )
-    overrides = {key: value for key, value in params.items() if key not in _FOR_DVC}
-    choices = {f"{group}.choice": group for group in GROUPS}
-    return {choices.get(key, key): value for key, value in flatten(overrides)}
+    return {key.removesuffix(".choice"): value for key, value in flatten(params)}
 
 
 def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
@@ -34,11 +28,20 @@ def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
     unless it is a setting inside a section."""
     if name and name not in params["variants"]:
         raise SemlineError(f"variants: has no {name}")
-    shared = {k: v for k, v in _settings(params, "").items() if v is not None or "." in k}
-    variant = _settings((name and params["variants"][name]) or {}, f"variants.{name}.")
-    if "data" in variant:
+    row = (name and params["variants"][name]) or {}
+    if "data" in row:
         raise SemlineError(f"variants.{name}.data: a pipeline has one data set; set the top key")
-    settings = shared | {k: v for k, v in variant.items() if v is not None or k not in GROUPS}
+    for group in GROUPS:
+        if isinstance(row.get(group), Mapping) and "choice" not in row[group]:
+            # DVC has replaced the variant's choice, if it had one, by this mapping.
+            raise SemlineError(
+                f"variants.{name}.{group}: has settings but no choice; "
+                f"add -S +variants.{name}.{group}.choice=NAME, or null for the experiment's own"
+            )
+    shared = _settings({key: value for key, value in params.items() if key not in _FOR_DVC})
+    shared = {key: value for key, value in shared.items() if value is not None or "." in key}
+    own = {k: v for k, v in _settings(row).items() if v is not None or k not in GROUPS}
+    settings = shared | own
     choices = []
     for group in GROUPS:
         if (choice := settings.pop(group, None)) is not None:
@@ -46,50 +49,45 @@ def variant_config(params: Mapping[str, Any], name: str | None) -> Config:
             choices.append(f"{group}={listed}")
     config = compose_config(choices, settings)
     # The name tells this experiment from others of the same variant.
-    telling = (set(shared) - set(variant)) - {"model", "experiment", "data", "named_data"}
+    telling = set(shared) - set(own) - {"model", "experiment", "data", "named_data"}
     telling = {key for key in telling if not key.startswith("hardware.")}
     words = [word for word in config.overrides if word.partition("=")[0] in telling]
     config.name = config.name or " ".join([name or "edges", *words])
     return config
 
 
-def _outside_files(config: Config) -> dict[str, Path]:
-    files = {"ckpt_path": config.ckpt_path}
+def _model_file(model: str) -> Path:
+    with suppress(SemlineError):  # an earlier stage may yet make it
+        return locate_model(model, trainable=True)
+    return Path(model)
+
+
+def _training_files(config: Config) -> dict[str, Path]:
+    """What a training reads besides its data and our code, by the key that names it."""
+    files = own_modules(config)
+    if config.ckpt_path:
+        files["ckpt_path"] = Path(config.ckpt_path)
     if isinstance(config, LineConfig):
-        files["extra_labels"] = config.extra_labels
-        joined = {f"ensemble.{i}": model for i, model in enumerate(config.ensemble or ())}
-        for key, model in ({"init": config.init, "teacher": config.teacher} | joined).items():
-            try:
-                files[key] = model and str(locate_model(model, trainable=True))
-            except SemlineError:  # an earlier stage may yet make it
-                files[key] = model
-    return {
-        key: Path(file).resolve() for key, file in (files | own_modules(config)).items() if file
-    }
+        named = {key: getattr(config, key) for key in ("init", "teacher", "extra_labels")}
+        files |= {key: _model_file(name) for key, name in named.items() if name}
+    return files
 
 
-def _check_dvc_sees_all(config: Config, params: Mapping[str, Any], name: str | None) -> None:
-    """Refuse what would let DVC take old weights for the result of new settings or inputs."""
-    if config.trainer.fast_dev_run:
-        raise SemlineError("trainer.fast_dev_run: makes no model; use it with `semline train`")
-    if config.data.folder:
-        raise SemlineError("data.folder: a pipeline reads data/NAME; set SEMLINE_DATA instead")
-    variant = (name and params["variants"][name]) or {}
-    key, needs = ("needs", params.get("needs"))
-    if "needs" not in params:
-        key, needs = f"variants.{name}.needs", variant.get("needs")
-    seen = [Path(path).resolve() for path in (needs, *variant.get("joins", ())) if path]
-    if any(path.is_relative_to(Path("runs").resolve()) for path in seen):  # a chain of variants
-        for other, row in params["variants"].items() if variant else ():
-            files = [Run.of_variant(other).work, *(row or {}).get("joins", ())]
-            seen += [Path(path).resolve() for path in files]
-    for setting, file in _outside_files(config).items():
-        if not any(file.is_relative_to(folder) for folder in seen):
-            shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
+def _digests(files: Mapping[str, Path], is_chain: bool) -> dict[str, str]:
+    """DVC has no optional dependency, so a file that only some settings name reaches its stage
+    as a digest in config.yaml. That takes a file on which `configure` itself depends."""
+    digests = {}
+    for key, file in files.items():
+        path = Path(os.path.abspath(file))  # noqa: PTH100, as a link counts where it lies
+        if any(path.is_relative_to(folder) for folder in (Path("conf").absolute(), SHIPPED)):
+            if not path.is_file():
+                raise SemlineError(f"{key}: there is no {file}")
+            digests[key] = digest(path)
+        elif not (is_chain and file.is_relative_to("runs")):  # dvc.yaml lists a chain's files
             raise SemlineError(
-                f"{setting}: DVC would not notice a change of {shown}; add -S {key}={shown}, "
-                "or name a folder that holds all such files"
+                f"{key}: DVC would not notice a change of {file}; put it, or a link to it, in conf/"
             )
+    return digests
 
 
 def _without_labels(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -105,7 +103,14 @@ def configure(params_file: Path, variant: str) -> None:
             if key.partition(".")[0] not in _VARIED_IN_BOUNDARIES:
                 raise SemlineError(f"variants.{name}.{key}: they share one model; set the top key")
     config = variant_config(params, name)
-    _check_dvc_sees_all(config, params, name)
+    if config.trainer.fast_dev_run:
+        raise SemlineError("trainer.fast_dev_run: makes no model; use it with `semline train`")
+    if config.data.folder:
+        raise SemlineError("data.folder: a pipeline reads data/NAME; set SEMLINE_DATA instead")
+    config.inputs = _digests(_training_files(config), "chain" in params)
+    if isinstance(config, LineConfig):
+        members = {f"ensemble.{i}": _model_file(m) for i, m in enumerate(config.ensemble or ())}
+        config.ensemble_inputs = _digests(members, "chain" in params)
     earlier = read_yaml(run.config_file) if run.config_file.is_file() else {}
     if _without_labels(earlier) != _without_labels(config.model_dump(mode="json")):
         # If a later stage fails, the old scores must not stand beside the new settings.

@@ -13,6 +13,7 @@ from semline.datasets.layouts import check_record, is_published_layout, read_spl
 from semline.datasets.local import local_copy
 from semline.datasets.photo_sets import PHOTO_SETS
 from semline.datasets.synthetic import write_scenes
+from semline.photos.listing import images_in
 from semline.photos.reading import read_picture
 from semline.training.config.composing import compose_config
 from semline.training.config.sections import Data
@@ -20,10 +21,12 @@ from semline.training.config.sections import Data
 _SYNTHETIC_SCENES = 240
 
 
-def _check(name: str, root: Path) -> None:
+def _check(data: Data, root: Path) -> None:
     """A download has no checksum to match, so decode every image and parse every label."""
-    if name in PHOTO_SETS:
-        photos = [path for split in PHOTO_SETS[name](root).values() for path in split]
+    name = data.name
+    if data.unlabelled or name in PHOTO_SETS:
+        splits = [images_in(root)] if data.unlabelled else PHOTO_SETS[name](root).values()
+        photos = [path for split in splits for path in split]
         checked = ordered_map(lambda path: read_picture(path, 32).width, photos, default_threads())
         count = len(list(checked))
     else:
@@ -36,7 +39,7 @@ def _check(name: str, root: Path) -> None:
 def _download(data: Data, scratch: Path) -> Path:
     def holds_it(folder: Path) -> bool:
         if recognised := bool(PHOTO_SETS.get(data.name, is_published_layout)(folder)):
-            _check(data.name, folder)
+            _check(data, folder)
         return recognised
 
     advice = f"Put a copy in FOLDER/{data.name} and set SEMLINE_DATA=FOLDER."
@@ -47,7 +50,7 @@ def fetch_data(data: Data) -> None:
     target = Path("data", data.name)
     local = None if data.synthetic else local_copy(data.name)
     if target.is_dir() and not (local or data.synthetic):  # a change of code downloads nothing
-        return _check(data.name, target)
+        return _check(data, target)
     try:
         target.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".fetch-", dir=target.parent) as name:
@@ -56,7 +59,7 @@ def fetch_data(data: Data) -> None:
             if data.synthetic:
                 write_scenes(root, _SYNTHETIC_SCENES)
             elif local:
-                _check(data.name, local)
+                _check(data, local)
                 shutil.copytree(local, root, copy_function=shutil.copyfile)
                 for folder, _, _ in os.walk(root):  # the copy of a read-only source is ours
                     Path(folder).chmod(0o755)

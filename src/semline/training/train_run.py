@@ -9,7 +9,6 @@ import lightning
 
 from semline.core.errors import SemlineError
 from semline.core.files import digest, read_json, write_json
-from semline.network.allocator import reuse_freed_memory
 from semline.network.plugins import import_plugins
 from semline.training.config.saving import own_modules
 from semline.training.fit import fit
@@ -40,7 +39,6 @@ def train_run(
         if read_json(run.training).get("fingerprint") == key:
             return logging.getLogger(__name__).warning(f"{run.work} is trained already.")
         run.training.unlink()
-    reuse_freed_memory()
     lightning.seed_everything(run.config.seed, verbose=False)
     module, data = build()
 

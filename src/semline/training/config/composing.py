@@ -1,6 +1,7 @@
 """Compose `conf/` with Hydra, and refuse a mistake before any work starts."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
@@ -23,9 +24,9 @@ _ADDITIVE = ("trainer", "callbacks", "logger")
 
 def conf_folder() -> Path:
     """A project's own `conf/` if the working folder has one, or else the packaged one."""
-    local = Path("conf").resolve()
-    packaged = Path(str(resources.files("semline.conf")))
-    return local if (local / f"{CONFIG_NAME}.yaml").is_file() else packaged
+    if Path("conf", f"{CONFIG_NAME}.yaml").is_file():
+        return Path("conf").resolve()
+    return Path(str(resources.files("semline.conf")))
 
 
 def key_of(override: str) -> str:
@@ -37,8 +38,9 @@ def own_data(overrides: Sequence[str]) -> list[str]:
     return [] if "data" in map(key_of, overrides) else ["data=own"]
 
 
-def _offer_timm_models(choices: str) -> None:
-    """Make a choice of `backbone` of each timm name that has no file of its own."""
+def offer_timm_models(overrides: Sequence[str]) -> None:
+    """Make a choice of `backbone` of each timm name that is asked for and has no file."""
+    choices = " ".join(word.partition("=")[2] for word in overrides if key_of(word) == "backbone")
     for name in re.findall(r"[\w.-]+", choices):
         if not (conf_folder() / "backbone" / f"{name}.yaml").is_file():
             import timm
@@ -47,38 +49,17 @@ def _offer_timm_models(choices: str) -> None:
                 ConfigStore.instance().store(name, {"name": name}, group="backbone")
 
 
-def for_hydra(words: Sequence[str]) -> list[str]:
-    """The same overrides, spelt so that Hydra acts on each."""
-    spelt = []
-    for word in words:
-        key, value = key_of(word), word.partition("=")[2]
-        if key == "backbone":
-            _offer_timm_models(value)
-        if key.startswith("trainer.") and not word.startswith("~"):
-            word = f"++{key}={value}"  # whether or not conf/ lists this argument of Lightning's
-        elif key in _ADDITIVE and not word.startswith("~"):
-            word = f"{key}={value}"
-        spelt.append(word)
-    # Hydra would keep only the last of `trainer=short trainer=ddp_cpu`.
-    for group in _ADDITIVE:
-        repeats = [word for word in spelt if word.startswith(f"{group}=")]
-        if len(repeats) > 1:
-            names = [word.partition("=")[2] for word in repeats]
-            if not all(re.fullmatch(r"[\w-]+", name) for name in names):
-                raise SemlineError(f"{' '.join(repeats)}: write each choice as {group}=[a,b]")
-            spelt = [word for word in spelt if word not in repeats[1:]]
-            spelt[spelt.index(repeats[0])] = f"{group}=[{','.join(names)}]"
-    return spelt
-
-
 def to_config(composed: DictConfig, overrides: Sequence[str]) -> Config:
     """Hydra's config with its types, once every override is known to have an effect."""
+    given = Counter(map(key_of, overrides))
+    for group in _ADDITIVE:
+        if given[group] > 1:
+            raise SemlineError(f"{group}: only the last would count; write {group}=[a,b]")
     try:
         values: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
     except OmegaConfBaseException as error:
         raise SemlineError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
     config = checked(values | {"overrides": list(overrides)})
-    given = set(map(key_of, overrides))
     for key, cause in config.idle_settings():
         # Whoever sets both, as a sweep over the second does, knows that the first may idle.
         if key in given and (cause not in given or cause == "model"):
@@ -90,9 +71,10 @@ def compose_config(overrides: Sequence[str], values: Mapping[str, Any] | None = 
     """`values` are further overrides by dotted key, which need not fit Hydra's grammar."""
     if found := [word for word in overrides if re.match(r"hydra[./]", key_of(word))]:
         raise SemlineError(f"{found[0]}: only the command `semline train` has Hydra's own settings")
+    offer_timm_models(overrides)
     try:
         with initialize_config_dir(str(conf_folder()), version_base=HYDRA_VERSION):
-            composed = compose(CONFIG_NAME, for_hydra(overrides))
+            composed = compose(CONFIG_NAME, list(overrides))
         with open_dict(composed):
             for key, value in (values or {}).items():
                 OmegaConf.update(composed, key, value, force_add=True)

@@ -28,13 +28,14 @@ _ON_HARDWARE = {
 
 class Config(Section, coerce_numbers_to_str=True):
     # What names a run or places it, and what applies to a network once it is trained.
-    LABELS: ClassVar = {"name", "overrides", "sweep", "hardware"}
+    LABELS: ClassVar = {"name", "overrides", "sweep", "hardware", "inputs", "ensemble_inputs"}
     SCORING: ClassVar[set[str]]
 
     model: str
     name: str | None
     overrides: list[str] = Field(default_factory=list)
     sweep: str | None = None  # the sweep's folder
+    inputs: dict[str, str] = Field(default_factory=dict)  # for DVC: digests of the files it names
     seed: NonNegativeInt
     ckpt_path: str | None
     monitor: str
@@ -52,8 +53,8 @@ class Config(Section, coerce_numbers_to_str=True):
     def _file_under_hardware(cls, values: dict[str, Any]) -> dict[str, Any]:
         """`trainer.devices` is Lightning's spelling, but no DVC stage may depend on it."""
         for argument, key in _ON_HARDWARE.items():
-            if argument in values["trainer"]:
-                values["hardware"][key] = values["trainer"].pop(argument)
+            if (value := values["trainer"].pop(argument, None)) is not None:
+                values["hardware"][key] = value
         return values
 
     def recipe(self) -> dict[str, Any]:
@@ -191,6 +192,7 @@ class _LineConfig(Config):
     SCORING: ClassVar = {"ensemble", "decoding", "export"}
 
     init: str | None
+    ensemble_inputs: dict[str, str] = Field(default_factory=dict)
     augment: Augment
     validation: Decoding
     decoding: FinalDecoding

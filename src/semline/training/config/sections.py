@@ -28,6 +28,7 @@ class Data(Section):
     name: str
     urls: list[str] = []
     synthetic: bool = False
+    unlabelled: bool = Field(False, exclude=True)  # only photos are checked, in any layout
     folder: str | None
 
 
@@ -86,7 +87,7 @@ class Trainer(Section, extra="allow"):
 
     batch_size: PositiveInt
     max_epochs: PositiveInt
-    check_val_every_n_epoch: PositiveInt | None
+    check_val_every_n_epoch: PositiveInt | None = None
     precision: Literal["auto", "32-true", "32", 32, "bf16-mixed", "bf16", "16-mixed", "16", 16]
     log_every_n_steps: PositiveInt
     num_sanity_val_steps: int
@@ -94,6 +95,11 @@ class Trainer(Section, extra="allow"):
     limit_val_batches: NonNegativeInt | Share | None = None
     gradient_clip_val: NonNegativeFloat | None = None
     fast_dev_run: bool | NonNegativeInt = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_unset(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in values.items() if value is not None}
 
     @model_validator(mode="after")
     def _are_lightnings(self) -> Self:

@@ -1,7 +1,9 @@
 """Score a run's saved predictions."""
 
+from pathlib import Path
+
 from semline.core.arrays import Array
-from semline.core.files import write_json, write_text
+from semline.core.files import digest, write_json, write_text
 from semline.datasets.records import read_records
 from semline.metrics.evaluation import count_lines, summarise_lines
 from semline.metrics.lines import TAUS, curves
@@ -34,3 +36,7 @@ def evaluate(run: Run) -> None:
             run.headline, {name: scores[name] for name in _HEADLINE if name in scores} | label
         )
     write_json(run.metrics, scores | label)  # last, as it marks the run as finished
+    if run.is_variant:
+        # The report depends on this folder. On results/, it would set the other pipelines off.
+        digests = {path.name: digest(path) for path in (run.metrics, run.details, run.predictions)}
+        write_json(Path("reports/scored", f"{run.name}.json"), digests)

@@ -8,10 +8,8 @@ from semline.core.errors import SemlineError
 from semline.network.onnx_weights import load_exported_network
 from semline.network.weights import build_network, save_network
 
-_FOLDER = Path("runs/released")
 
-
-def _restore(commit: str, name: str) -> None:
+def _restore(commit: str, name: str, out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, Path(folder, "model.onnx").open("wb") as file:
         command = ["git", "show", f"{commit}:src/semline/models/{name}.onnx"]
         if subprocess.run(command, stdout=file, check=False).returncode:
@@ -22,4 +20,9 @@ def _restore(commit: str, name: str) -> None:
     pretrained = build_network(network.spec, load_pretrained=True).named_parameters()
     exact = {key: p for key, p in pretrained if ".blocks." in key and not p.requires_grad}
     network.load_state_dict(exact, strict=False)
-    save_network(_FOLDER / f"{name}.safetensors", network, header.decoding)
+    save_network(out / f"{name}.safetensors", network, header.decoding)
+
+
+def restore(commit: str, out: Path) -> None:
+    for name in ("default", "accurate"):
+        _restore(commit, name, out)

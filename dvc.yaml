@@ -42,9 +42,9 @@ stages:
       deps: ["runs/${key}/splits", "runs/${key}/line_pools.npy",
         *core, *geometry, *photos, *datasets, *network, *detection, *metrics, *training]
       params:
-        - results/${key}/config.yaml: [model, seed, ckpt_path, monitor, backbone, optim, trainer,
-            callbacks, logger, init, teacher, extra_labels, regression, pooling, head, sampling,
-            loss, augment, validation, inputs]
+        - results/${key}/config.yaml: [task, model, head, backbone, pooling, regression, init, teacher,
+            extra_labels, inputs, sampling, augment, transforms, loss, optim, scheduler, trainer,
+            callbacks, logger, seed, ckpt_path, monitor, validation]
       outs: ["runs/${key}/weights.safetensors": *cached, "results/${key}/training.json": *in_git]
 
   package:

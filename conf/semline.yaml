@@ -2,6 +2,14 @@
 defaults:
   - _self_
   - lightning@trainer
+  - task: grid # these are what a model of your own gets; each of ours makes its own choices
+  - data: sel
+  - backbone: resnet18
+  - pooling: null
+  - transforms: recolour
+  - loss: heat
+  - optim: adamw
+  - scheduler: cosine
   - model: slnet
   - experiment: null
   - trainer: auto # after the experiment, so that `short` shortens any
@@ -29,21 +37,14 @@ backbone:
   frozen: [] # parameters whose names contain any of these are not trained
   pruned: null # for a ViT: [attention heads, MLP units] to keep of each block
 
-optim:
-  kind: adamw # or sgd
-  lr: ???
+tuned: # what a recipe passes to our files in optim/, so that a file of yours takes none of it
+  lr: 0.001
   backbone_lr_factor: 1.0
-  momentum: 0.9 # for AdamW, its first beta
-  second_moment: 0.99 # adamw: its second beta
   weight_decay: 0.05
-  schedule: cosine # or step
-  warm_up: 0.05 # cosine: the share of the steps in which the rate rises
-  decay_every: 2 # step: epochs
-  decay_factor: 0.1 # step
 
 trainer: # besides batch_size, the arguments of Lightning's Trainer; lightning.yaml has the others
   batch_size: 8 # images a step on each device
-  max_epochs: ???
+  max_epochs: 10
   check_val_every_n_epoch: 1
   precision: auto # bf16-mixed where the hardware has it, or else 32-true
   log_every_n_steps: 1

@@ -15,7 +15,7 @@ head:
   width: 48
 augment:
   sideways: 0.2
-optim:
+tuned:
   lr: 0.0015
   backbone_lr_factor: 0.02
 trainer:

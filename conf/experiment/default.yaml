@@ -13,7 +13,7 @@ augment:
   sideways: 0.12
   symmetric:
     share: 0.1
-optim:
+tuned:
   lr: 0.001
   backbone_lr_factor: 0.06
 trainer:

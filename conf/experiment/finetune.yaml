@@ -11,7 +11,7 @@ augment: # your labels say which lines count
   sideways: 0
   symmetric:
     share: 0
-optim:
+tuned:
   lr: 0.001
 trainer:
   max_epochs: 40

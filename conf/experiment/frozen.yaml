@@ -11,7 +11,7 @@ head:
 augment:
   views: 5
   turn: 0.2
-optim:
+tuned:
   lr: 0.004
 trainer:
   max_epochs: 15

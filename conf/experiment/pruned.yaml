@@ -13,7 +13,7 @@ head:
   dropout: 0.1
 augment:
   crop: 0.3
-optim:
+tuned:
   lr: 0.0015
   backbone_lr_factor: 0.07
 trainer:

@@ -4,6 +4,8 @@ defaults:
   - slnet_paper
   - override /backbone: resnet18
   - override /data: synthetic
+  - override /optim: adamw
+  - override /scheduler: cosine
 
 backbone:
   pretrained: false
@@ -15,8 +17,5 @@ head:
   width: 128
 augment:
   colour: 0.5
-optim:
-  kind: adamw
-  schedule: cosine
 trainer:
   batch_size: 4

@@ -2,6 +2,8 @@
 # The paper's own recipe.
 defaults:
   - override /model: slnet
+  - override /optim: sgd
+  - override /scheduler: step
 
 backbone:
   frozen: []
@@ -13,12 +15,10 @@ loss:
   softness: 0.0
   regression: 1.0
   ranking: 0.0
-optim:
-  kind: sgd
+tuned:
   lr: 0.001
   backbone_lr_factor: 1.0
   weight_decay: 0.0005
-  schedule: step
 trainer:
   max_epochs: 4
 validation:

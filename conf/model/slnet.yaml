@@ -1,14 +1,13 @@
 # @package _global_
 # SLNet, with the recipe of our Table 1. `experiment=slnet_paper` has the paper's own.
 defaults:
-  - /data: sel
-  - /backbone: vgg16
-  - /pooling: mlp
-  - _self_
+  - override /task: candidates
+  - override /backbone: vgg16
+  - override /pooling: mlp
+  - override /loss: slnet
 
-model: slnet
-monitor: val_auc_f # what callbacks watch, and what a sweeper optimises
-init: null # a model to fine-tune: a run or a model file
+model:
+  _target_: semline.network.slnet.SLNet
 regression: true # the offset head
 
 head:
@@ -16,44 +15,10 @@ head:
   width: 512 # of fc1 and fc2
   offset_unit: 0.02 # offsets are learnt in units of 8 px; in units of 400 their loss is too faint
 
-sampling: # the training lines; ranges are shares of the image's side
-  lines_per_step: 200
-  positive_share: 0.1
-  near_miss_share: 0.5 # negatives close to a true line; the other negatives lie anywhere
-  positive_range: 0.05
-  near_miss_range: 0.3
-  pull_range: 0.12 # a near miss this close is regressed onto the true line, instead of staying put
-  pool_size: 256 # lines of each of the three kinds for each image
-
-loss:
-  softness: 0.056 # above 0, a line's class falls with its distance, and is 1/2 at this one
-  regression: 0.3 # weights beside the classification loss
-  ranking: 0.1
-
-augment: # chances for each sample
-  flip: 0.5
-  colour: 0.0 # of going through `recolour`
-  blank: 0.0 # plain colour or noise in place of the photo
-  recolour:
-    - { _target_: albumentations.ColorJitter, brightness: 0.3, contrast: 0.3, saturation: 0.4, hue: 0.05, p: 0.8 }
-    - { _target_: albumentations.RandomGamma, gamma_limit: [70, 220], p: 0.25 }
-    - { _target_: albumentations.ToGray, p: 0.15 }
-
-optim:
+tuned:
   lr: 0.00015
   backbone_lr_factor: 0.25
 
 trainer:
   batch_size: 1
   max_epochs: 3
-
-decoding: &decoding # of the finished model; a change retrains nothing
-  threshold: 0.425 # the paper's balance of precision and recall on validation images; null chooses
-  primary_threshold: 0.0 # the best line is kept from this score on, even below the threshold
-  overlap: 0.85 # the mIoU above which two lines are duplicates
-  rank_by: edges # which duplicate stays: the one with the higher edge density, or score
-  snap: false # move lines onto the straight edges under them
-  calibration: null # turns scores into chances: `fit` on validation images, or [slope, intercept]
-
-validation: *decoding # the decoding while it trains, and of its checkpoints
-export: null # fp32 or int8 also writes model.onnx, and scores that

@@ -17,7 +17,10 @@ from hydra.plugins.config_source import ConfigResult, ConfigSource
 from hydra.plugins.search_path_plugin import SearchPathPlugin
 from omegaconf import DictConfig, OmegaConf
 
-_GROUPS = ("model", "backbone", "pooling", "trainer", "callbacks", "logger")
+_GROUPS = (
+    *("task", "model", "backbone", "pooling", "transforms", "loss", "optim", "scheduler"),
+    *("trainer", "callbacks", "logger"),
+)
 _PARAMS = Path(__file__).parents[2] / "params.yaml"
 
 

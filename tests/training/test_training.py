@@ -236,7 +236,7 @@ def test_lines_follow_their_pixels_through_crops_turns_and_flips(tmp_path):
     turns = ["augment.strong_turn=0.4", "augment.sideways=0.5", "augment.symmetric.share=0"]
     config = compose_config(["model=gridnet", "augment.colour=0", "augment.blank=0", *turns])
     for seed in range(20):
-        view = Augmenter(config.augment, 200)(tmp_path, record, np.random.default_rng(seed))
+        view = Augmenter(config, 200)(tmp_path, record, np.random.default_rng(seed))
         columns, rows = points_along(view.lines[0] * 200, 50).astype(int).T
         assert view.pixels[rows, columns].mean() == pytest.approx(128, abs=3)
 

@@ -33,7 +33,7 @@ def _mirror_average(network: Forward, images: Tensor, head: HeadSpec) -> tuple[T
     return (straight + restored) / 2, (roll + mirrored_roll.flip(1)) / 2
 
 
-def _lines_at(positions: Tensor, head: HeadSpec) -> Tensor:
+def lines_at(positions: Tensor, head: HeadSpec) -> Tensor:
     """The inverse of `geometry.grid.to_grid`, inside the graph so that it is exported."""
     normal = positions[..., 0] * (math.pi / head.angles)
     cos, sin = normal.cos(), normal.sin()
@@ -56,7 +56,7 @@ def propose_peaks(network: Forward, images: Tensor, head: HeadSpec) -> dict[str,
     peaks = outputs.gather(1, cells[..., None].expand(-1, -1, 4))
     positions = torch.stack([cells // head.offsets, cells % head.offsets], -1) + peaks[..., OFFSETS]
     return {
-        "lines": _lines_at(positions, head),
+        "lines": lines_at(positions, head),
         "scores": scores.clamp(max=1),
         "level": peaks[..., LEVEL].sigmoid(),
         "roll": roll.softmax(-1),

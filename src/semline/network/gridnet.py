@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from semline.geometry.grid import cell_lines
-from semline.network.backbone import Backbone
 from semline.network.grid_peaks import propose_peaks, wrap
+from semline.network.line_network import LineNetwork
 from semline.network.pooling import bilinear_taps
 from semline.network.spec import NetworkSpec
 from semline.network.symmetry import Symmetry
@@ -77,14 +77,12 @@ class _GridBlock(nn.Module):
         return grid + self.nearby(wrap(active, self.dilation)) + rivals
 
 
-class GridNet(nn.Module):
+class GridNet(LineNetwork):
     pooling: Tensor
 
     def __init__(self, spec: NetworkSpec, load_pretrained: bool) -> None:
-        super().__init__()
+        super().__init__(spec, load_pretrained)
         head = spec.head
-        self.spec = spec
-        self.backbone = Backbone(spec.backbone, head.image_size, load_pretrained)
         self.neck = _Neck(self.backbone.channels, head.width, head.dropout)
         self.prior = nn.Parameter(torch.zeros(1, head.width, head.angles, head.offsets))
         self.blocks = nn.Sequential(*(_GridBlock(head.width, d) for d in (1, 2, 4, 1)))

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from semline.core.errors import SemlineError
 from semline.geometry.candidates import candidate_lines
-from semline.network.backbone import Backbone
+from semline.network.line_network import LineNetwork
 from semline.network.plugins import build_part
 from semline.network.pooling import Pooling
 from semline.network.spec import OWN_POOLINGS, NetworkSpec, PoolingSpec
@@ -25,13 +25,11 @@ def _poolings(spec: PoolingSpec, channels: list[int]) -> list[Pooling]:
     ]
 
 
-class SLNet(nn.Module):
+class SLNet(LineNetwork):
     candidates: Tensor
 
     def __init__(self, spec: NetworkSpec, load_pretrained: bool) -> None:
-        super().__init__()
-        self.spec = spec
-        self.backbone = Backbone(spec.backbone, spec.head.image_size, load_pretrained)
+        super().__init__(spec, load_pretrained)
         assert spec.pooling is not None
         poolings = _poolings(spec.pooling, self.backbone.channels)
         self.poolings = nn.ModuleList(poolings)

@@ -3,6 +3,11 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+OWN_NETWORKS = {
+    "slnet": "semline.network.slnet.SLNet",
+    "grid": "semline.network.gridnet.GridNet",
+    "dht": "semline.network.dht.DeepHough",
+}
 OWN_POOLINGS = {
     "line": "semline.network.pooling.LinePooling",
     "box": "semline.network.pooling.BoxPooling",
@@ -39,7 +44,7 @@ class PoolingSpec:
 
 @dataclass
 class HeadSpec:
-    kind: str  # slnet or grid
+    kind: str  # one of OWN_NETWORKS, or a plug-in's class
     image_size: int
     width: int
     offset_unit: float = 0  # slnet
@@ -48,6 +53,12 @@ class HeadSpec:
     mirror_average: bool = False
     symmetry: bool = False
     dropout: float = 0
+    options: dict[str, Any] | None = None  # further arguments of its class
+
+    @classmethod
+    def of_class(cls, target: str, options: dict[str, Any], **head: Any) -> "HeadSpec":
+        kinds = {name: kind for kind, name in OWN_NETWORKS.items()}
+        return cls(kinds.get(target, target), options=options or None, **head)
 
 
 @dataclass
@@ -62,12 +73,17 @@ class NetworkSpec:
     def plugins(self) -> list[str]:
         """The classes of the user's own that the network is built from."""
         names = [self.backbone.name] if self.backbone.options is not None else []
+        if self.head.kind not in OWN_NETWORKS:
+            names.append(self.head.kind)
         if self.pooling and self.pooling.kind not in OWN_POOLINGS:
             names.append(self.pooling.kind)
         return names + [name for other in self.others for name in other.plugins]
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        """Without empty `options`, which releases before them could not read."""
+        return asdict(
+            self, dict_factory=lambda items: dict(i for i in items if i != ("options", None))
+        )
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "NetworkSpec":

@@ -1,6 +1,7 @@
 """Build a network, and keep it in a safetensors file that holds all that inference needs."""
 
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import TypeAlias
@@ -15,11 +16,11 @@ from semline.core.files import write_bytes
 from semline.core.model_header import Decoding, ModelHeader
 from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
-from semline.network.slnet import SLNet
-from semline.network.spec import NetworkSpec
+from semline.network.line_network import LineNetwork
+from semline.network.plugins import build_part
+from semline.network.spec import OWN_NETWORKS, NetworkSpec
 
-Network: TypeAlias = SLNet | GridNet | Ensemble
-_HEADS: dict[str, type[SLNet | GridNet]] = {"slnet": SLNet, "grid": GridNet}
+Network: TypeAlias = LineNetwork | Ensemble
 _DAMAGE = (SafetensorError, UnpicklingError, OSError, EOFError, RuntimeError, LookupError)
 
 
@@ -29,7 +30,13 @@ def build_network(spec: NetworkSpec, load_pretrained: bool) -> Network:
         members = (replace(spec, others=[]), *spec.others)
         network = Ensemble([GridNet(member, load_pretrained) for member in members])
     else:
-        network = _HEADS[spec.head.kind](spec, load_pretrained)
+        target = OWN_NETWORKS.get(spec.head.kind, spec.head.kind)
+        if spec.head.kind in OWN_NETWORKS:
+            import_module(target.rpartition(".")[0])
+        options = spec.head.options or {}
+        network = build_part(
+            target, LineNetwork, spec=spec, load_pretrained=load_pretrained, **options
+        )
     network.to(memory_format=torch.channels_last)
     return network
 

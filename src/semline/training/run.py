@@ -84,13 +84,13 @@ class Run:
     @property
     def line_config(self) -> LineConfig:
         if not isinstance(self.config, LineConfig):
-            raise SemlineError(f"model: {self.config.model} belongs in pipelines/boundaries")
+            raise SemlineError(f"model: {self.config.model.target} belongs in pipelines/boundaries")
         return self.config
 
     @property
     def edge_config(self) -> EdgeNetConfig:
         if not isinstance(self.config, EdgeNetConfig):
-            raise SemlineError(f"model: {self.config.model} finds lines, not boundaries")
+            raise SemlineError(f"model: {self.config.model.target} finds lines, not boundaries")
         return self.config
 
     @property

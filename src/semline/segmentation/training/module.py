@@ -1,7 +1,6 @@
 """The Lightning module that trains EdgeNet."""
 
 from torch import Tensor
-from torch.nn import functional
 
 from semline.datasets.segmentations import Segmented, outlines
 from semline.metrics.torch_metrics import BoundaryScores
@@ -20,15 +19,13 @@ class EdgeModule(ScoredModule):
     def __init__(
         self, network: EdgeNet, config: EdgeNetConfig, validation: list[Segmented]
     ) -> None:
-        super().__init__()
-        self.network, self.config, self.validation = network, config, validation
-        self.scores = BoundaryScores(_THRESHOLDS)
+        super().__init__(network, config, BoundaryScores(_THRESHOLDS))
+        self.validation = validation
 
     def training_step(self, batch: tuple[Tensor, Tensor], _index: int) -> Tensor:
         images, agreement = batch
         logits, _ = self.network(images)
-        loss = functional.binary_cross_entropy_with_logits(logits, agreement)
-        return self.log_losses({"loss": loss})
+        return self.log_losses(self.loss(logits, agreement))
 
     def validation_step(self, batch: tuple[Tensor, Tensor], _index: int) -> None:
         index, image = int(batch[0]), batch[1]

@@ -18,7 +18,10 @@ from semline.training.config.saving import checked
 from semline.training.config.schema import Config
 
 CONFIG_NAME, HYDRA_VERSION = "semline", "1.3"
-GROUPS = ("model", "experiment", "data", "backbone", "pooling", "trainer", "callbacks", "logger")
+GROUPS = (
+    *("experiment", "task", "data", "model", "backbone", "pooling", "transforms", "loss"),
+    *("optim", "scheduler", "trainer", "callbacks", "logger"),
+)
 _ADDITIVE = ("trainer", "callbacks", "logger")
 
 
@@ -55,10 +58,13 @@ def to_config(composed: DictConfig, overrides: Sequence[str]) -> Config:
     for group in _ADDITIVE:
         if given[group] > 1:
             raise SemlineError(f"{group}: only the last would count; write {group}=[a,b]")
+    if tuned := [key for key in given if key.startswith("tuned.")]:
+        raise SemlineError(f"{tuned[0]}: is for recipes; set {tuned[0].replace('tuned', 'optim')}")
     try:
         values: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
     except OmegaConfBaseException as error:
         raise SemlineError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
+    del values["tuned"]  # `optim` now has what it takes of them
     config = checked(values | {"overrides": list(overrides)})
     for key, cause in config.idle_settings():
         # Whoever sets both, as a sweep over the second does, knows that the first may idle.

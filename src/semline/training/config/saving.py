@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from semline.core.errors import SemlineError, check_choice
 from semline.core.files import read_text, write_text
-from semline.training.config.schema import MODELS, Config
+from semline.training.config.schema import TASKS, Config
 
 _UNREAD = ("extra_forbidden", "unexpected_keyword_argument", "none_required")
 
@@ -34,15 +34,17 @@ def own_modules(config: Config) -> dict[str, Path]:
 
 def checked(values: dict[str, Any]) -> Config:
     """The config with its types. Raises SemlineError with each key that is wrong."""
-    model = values.get("model", "")
-    check_choice("model", model, MODELS)
+    task = values.get("task", "")
+    check_choice("task", task, TASKS)
     try:
-        return MODELS[model].model_validate(values)
+        return TASKS[task].model_validate(values)
     except ValidationError as error:
         problems: dict[str, list[str]] = {}
         for problem in error.errors():
-            key = ".".join(map(str, problem["loc"][:2])) or model
-            cause = f"{model} has no such setting" if problem["type"] in _UNREAD else problem["msg"]
+            key = ".".join(map(str, problem["loc"][:2])) or task
+            cause = (
+                "this model has no such setting" if problem["type"] in _UNREAD else problem["msg"]
+            )
             problems.setdefault(key, []).append(cause.removeprefix("Value error, "))
         raise SemlineError(
             "; ".join(f"{key}: {', or '.join(causes)}" for key, causes in problems.items())

@@ -16,7 +16,7 @@ from pydantic import (
 from semline.core.model_header import Decoding
 from semline.network.spec import HeadSpec, NetworkSpec, PoolingSpec
 from semline.training.config import sections
-from semline.training.config.sections import Instantiable, Section, Share
+from semline.training.config.sections import Instantiable, Part, Section, Share
 
 _ON_HARDWARE = {
     "accelerator": "accelerator",
@@ -31,7 +31,8 @@ class Config(Section, coerce_numbers_to_str=True):
     LABELS: ClassVar = {"name", "overrides", "sweep", "hardware", "inputs", "ensemble_inputs"}
     SCORING: ClassVar[set[str]]
 
-    model: str
+    task: str
+    model: Part
     name: str | None
     overrides: list[str] = Field(default_factory=list)
     sweep: str | None = None  # the sweep's folder
@@ -42,7 +43,10 @@ class Config(Section, coerce_numbers_to_str=True):
     data: sections.Data
     split: sections.Split
     backbone: sections.Backbone
+    transforms: Part
+    loss: Part
     optim: sections.Optim
+    scheduler: sections.Scheduler
     trainer: sections.Trainer
     hardware: sections.Hardware
     callbacks: dict[str, Instantiable] = Field(default_factory=dict)
@@ -64,13 +68,6 @@ class Config(Section, coerce_numbers_to_str=True):
 
     def idle_settings(self) -> Iterator[tuple[str, str]]:
         """Each key that has no effect, with the key that takes its effect away."""
-        if self.optim.schedule == "cosine":
-            yield "optim.decay_every", "optim.schedule"
-            yield "optim.decay_factor", "optim.schedule"
-        else:
-            yield "optim.warm_up", "optim.schedule"
-        if self.optim.kind == "sgd":
-            yield "optim.second_moment", "optim.kind"
         if self.backbone.target:
             yield "backbone.layers", "backbone._target_"
             yield "backbone.name", "backbone._target_"
@@ -79,10 +76,7 @@ class Config(Section, coerce_numbers_to_str=True):
             yield "split.folds", "split.fold"
 
 
-class Pooling(Section, extra="allow"):
-    """Any other key goes to the pooling's class."""
-
-    target: str = Field(alias="_target_")
+class Pooling(Part):
     scales: PositiveInt
     points: PositiveInt
 
@@ -109,12 +103,6 @@ class Sampling(Section):
         return self
 
 
-class SLNetLoss(Section):
-    softness: NonNegativeFloat
-    regression: NonNegativeFloat
-    ranking: NonNegativeFloat
-
-
 class Augment(Section):
     flip: Share
     colour: Share
@@ -124,25 +112,12 @@ class Augment(Section):
 
 class GridHead(Section):
     image_size: PositiveInt
-    width: PositiveInt
     angles: PositiveInt
     offsets: PositiveInt
-    mirror_average: bool
-    symmetry: bool
-    dropout: Annotated[float, Field(ge=0, lt=1)]
-
-
-class GridLoss(Section):
-    heat: NonNegativeFloat
-    primary: NonNegativeFloat
-    offset: NonNegativeFloat
-    level: NonNegativeFloat
-    roll: NonNegativeFloat
-    offset_beta: NonNegativeFloat
-    level_angles: tuple[NonNegativeFloat, PositiveFloat]
-    teacher_share: Share
-    teacher_floor: NonNegativeFloat
-    teacher_sees_all: bool
+    width: NonNegativeInt = 0  # GridNet's, like the rest
+    mirror_average: bool = False
+    symmetry: bool = False
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
 
 
 class Symmetric(Section):
@@ -207,27 +182,29 @@ class _LineConfig(Config):
 
     def idle_settings(self) -> Iterator[tuple[str, str]]:
         yield from super().idle_settings()
+        if self.transforms.arguments.get("transforms") != self.augment.recolour:
+            yield "augment.recolour", "transforms"
+            yield "augment.colour", "transforms"
         if not self.augment.colour:
             yield "augment.recolour", "augment.colour"
 
 
 # Each of the two has the other's sections as null, since DVC wants every key that a stage lists.
 class SLNetConfig(_LineConfig):
-    model: Literal["slnet"]
+    task: Literal["candidates"]
     regression: bool
     pooling: Pooling
     head: SLNetHead
     sampling: Sampling
-    loss: SLNetLoss
     teacher: None = None
     extra_labels: None = None
     ensemble: None = None
 
     @property
     def network(self) -> NetworkSpec:
-        target, options = self.pooling.target, self.pooling.model_extra or {}
+        target, options = self.pooling.target, self.pooling.arguments
         pooling = PoolingSpec.of_class(target, self.pooling.scales, self.pooling.points, options)
-        head = HeadSpec("slnet", **self.head.model_dump())
+        head = HeadSpec.of_class(self.model.target, self.model.arguments, **dict(self.head))
         return NetworkSpec(self.backbone.spec, head, pooling, self.regression)
 
     def idle_settings(self) -> Iterator[tuple[str, str]]:
@@ -238,12 +215,11 @@ class SLNetConfig(_LineConfig):
 
 
 class GridNetConfig(_LineConfig):
-    model: Literal["gridnet"]
+    task: Literal["grid"]
     teacher: str | None
     extra_labels: str | None
     ensemble: list[str]
     head: GridHead
-    loss: GridLoss
     augment: GridAugment
     regression: None = None
     pooling: None = None
@@ -251,10 +227,14 @@ class GridNetConfig(_LineConfig):
 
     @property
     def network(self) -> NetworkSpec:
-        return NetworkSpec(self.backbone.spec, HeadSpec("grid", **self.head.model_dump()))
+        head = HeadSpec.of_class(self.model.target, self.model.arguments, **dict(self.head))
+        return NetworkSpec(self.backbone.spec, head)
 
     def idle_settings(self) -> Iterator[tuple[str, str]]:
         yield from super().idle_settings()
+        if self.network.head.kind != "grid":
+            for key in ("head.mirror_average", "head.symmetry", "head.dropout", "head.width"):
+                yield key, "model"
         if not self.teacher:
             yield "loss.teacher_share", "teacher"
             yield "loss.teacher_floor", "teacher"
@@ -298,7 +278,7 @@ class Weighting(Section):
 class EdgeNetConfig(Config):
     SCORING: ClassVar = {"named_data", "concepts", "weighting", "thresholds"}
 
-    model: Literal["edgenet"]
+    task: Literal["edges"]
     named_data: str
     edges: Edges
     regions: Regions
@@ -326,8 +306,8 @@ class EdgeNetConfig(Config):
 
 
 LineConfig = SLNetConfig | GridNetConfig
-MODELS: dict[str, type[Config]] = {
-    "slnet": SLNetConfig,
-    "gridnet": GridNetConfig,
-    "edgenet": EdgeNetConfig,
+TASKS: dict[str, type[Config]] = {
+    "candidates": SLNetConfig,
+    "grid": GridNetConfig,
+    "edges": EdgeNetConfig,
 }

@@ -69,17 +69,24 @@ class Backbone(Section, extra="allow"):
         return BackboneSpec(name, self.pretrained, self.layers, self.frozen, options, self.pruned)
 
 
-class Optim(Section):
-    kind: Literal["sgd", "adamw"]
-    lr: PositiveFloat
-    backbone_lr_factor: NonNegativeFloat
-    momentum: Share
-    second_moment: Share
-    weight_decay: NonNegativeFloat
-    schedule: Literal["step", "cosine"]
-    warm_up: Share
-    decay_every: PositiveInt
-    decay_factor: PositiveFloat
+class Part(Section, extra="allow"):
+    """Any class or function, with its arguments."""
+
+    target: str = Field(alias="_target_")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class Optim(Part):
+    lr: PositiveFloat | None = None  # by default the optimiser's own
+    backbone_lr_factor: NonNegativeFloat = 1
+
+
+class Scheduler(Part):
+    # By default each step for one that takes `total_steps`, and otherwise each epoch.
+    interval: Literal["step", "epoch"] | None = None
 
 
 class Trainer(Section, extra="allow"):

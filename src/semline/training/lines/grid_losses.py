@@ -1,10 +1,11 @@
-"""GridNet's loss terms. The total is their sum."""
+"""Losses on the grid of lines. Each gives its terms, and the total is their sum."""
 
+from pydantic import NonNegativeFloat, PositiveFloat
 from torch import Tensor
 from torch.nn import functional
 
 from semline.network.grid_peaks import LEVEL, LINE, OFFSETS, Forward
-from semline.training.config.schema import GridLoss
+from semline.training.config.sections import Section, Share
 
 _entropy = functional.binary_cross_entropy_with_logits
 
@@ -26,31 +27,56 @@ def _line_losses(outputs: Tensor, heat: Tensor, offsets: Tensor, beta: float) ->
     }
 
 
-def _teachers_targets(
-    teacher: Forward, batch: dict[str, Tensor], config: GridLoss
-) -> tuple[Tensor, Tensor]:
-    """Its heat and offsets, or the labels' own for the views that it does not see."""
-    heat, offsets = batch["heat"].clone(), batch["offsets"].clone()
-    seen = ~batch["is_contrived"] | config.teacher_sees_all
-    if seen.any():
-        outputs = teacher(batch["teacher_image"][seen])[0]
-        chances = outputs[..., LINE].sigmoid()
-        heat[seen] = chances * (chances.sum(1, keepdim=True) > config.teacher_floor)
-        offsets[seen] = outputs[..., OFFSETS]
-    return heat, offsets
+class HeatLoss(Section):
+    def __call__(self, logits: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        """logits: [B, cells]"""
+        return {"heat": _entropy(logits, batch["heat"], reduction="none").sum(1).mean()}
 
 
-def grid_losses(
-    network: Forward, batch: dict[str, Tensor], teacher: Forward | None, config: GridLoss
-) -> dict[str, Tensor]:
-    """A teacher sees the same view at its own size, and stands in for part of the labels."""
-    outputs, roll_logits = network(batch["image"])
-    losses = _line_losses(outputs, batch["heat"], batch["offsets"], config.offset_beta)
-    if teacher is not None:
-        heat, offsets = _teachers_targets(teacher, batch, config)
-        distilled = _line_losses(outputs, heat, offsets, config.offset_beta)
-        losses = {name: losses[name].lerp(distilled[name], config.teacher_share) for name in losses}
-    level_errors = _entropy(outputs[..., LEVEL], batch["level"], reduction="none")
-    losses["level"] = _near_lines(level_errors, batch["heat"])
-    losses["roll"] = functional.cross_entropy(roll_logits, batch["roll"])
-    return {name: getattr(config, name) * loss for name, loss in losses.items()}
+class GridLoss(Section):
+    """GridNet's. `conf/loss/gridnet.yaml` explains the fields."""
+
+    heat: NonNegativeFloat
+    primary: NonNegativeFloat
+    offset: NonNegativeFloat
+    level: NonNegativeFloat
+    roll: NonNegativeFloat
+    offset_beta: NonNegativeFloat
+    level_angles: tuple[NonNegativeFloat, PositiveFloat]
+    teacher_share: Share
+    teacher_floor: NonNegativeFloat
+    teacher_sees_all: bool
+
+    def _teachers_targets(
+        self, teacher: Forward, batch: dict[str, Tensor]
+    ) -> tuple[Tensor, Tensor]:
+        """Its heat and offsets, or the labels' own for the views that it does not see."""
+        heat, offsets = batch["heat"].clone(), batch["offsets"].clone()
+        seen = ~batch["is_contrived"] | self.teacher_sees_all
+        if seen.any():
+            outputs = teacher(batch["teacher_image"][seen])[0]
+            probabilities = outputs[..., LINE].sigmoid()
+            heat[seen] = probabilities * (probabilities.sum(1, keepdim=True) > self.teacher_floor)
+            offsets[seen] = outputs[..., OFFSETS]
+        return heat, offsets
+
+    def __call__(
+        self,
+        outputs: tuple[Tensor, Tensor],
+        batch: dict[str, Tensor],
+        teacher: Forward | None = None,
+    ) -> dict[str, Tensor]:
+        """A teacher sees the same view at its own size, and stands in for part of the labels."""
+        cells, roll_logits = outputs
+        losses = _line_losses(cells, batch["heat"], batch["offsets"], self.offset_beta)
+        if teacher is not None:
+            distilled = _line_losses(
+                cells, *self._teachers_targets(teacher, batch), self.offset_beta
+            )
+            losses = {
+                name: losses[name].lerp(distilled[name], self.teacher_share) for name in losses
+            }
+        level_errors = _entropy(cells[..., LEVEL], batch["level"], reduction="none")
+        losses["level"] = _near_lines(level_errors, batch["heat"])
+        losses["roll"] = functional.cross_entropy(roll_logits, batch["roll"])
+        return {name: getattr(self, name) * loss for name, loss in losses.items()}

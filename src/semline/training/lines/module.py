@@ -11,11 +11,8 @@ from semline.geometry.lines import scale
 from semline.metrics.torch_metrics import LineScores
 from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
-from semline.network.slnet import SLNet
 from semline.network.weights import Network
-from semline.training.config.schema import GridNetConfig, LineConfig, SLNetConfig
-from semline.training.lines.grid_losses import grid_losses
-from semline.training.lines.slnet_losses import slnet_losses
+from semline.training.config.schema import LineConfig
 from semline.training.scored_module import ScoredModule
 
 
@@ -30,16 +27,14 @@ class LineModule(ScoredModule):
         validation: list[Record],
         teacher: GridNet | Ensemble | None = None,
     ) -> None:
-        super().__init__()
-        self.network, self.config, self.validation = network, config, validation
-        self.teacher, self.scores = teacher, LineScores()
+        super().__init__(network, config, LineScores())
+        self.validation, self.teacher = validation, teacher
 
     def training_step(self, batch: dict[str, Tensor], _index: int) -> Tensor:
-        network, config = self.network, self.config
-        if isinstance(network, SLNet) and isinstance(config, SLNetConfig):
-            return self.log_losses(slnet_losses(network, batch, config.loss))
-        assert isinstance(network, GridNet) and isinstance(config, GridNetConfig)
-        return self.log_losses(grid_losses(network, batch, self.teacher, config.loss))
+        inputs = ["image", "lines"] if self.config.task == "candidates" else ["image"]
+        outputs = self.network(*(batch[name] for name in inputs))
+        distilling = {"teacher": self.teacher} if self.teacher else {}
+        return self.log_losses(self.loss(outputs, batch, **distilling))
 
     def validation_step(self, batch: tuple[Tensor, Tensor], _index: int) -> None:
         indices, images = batch

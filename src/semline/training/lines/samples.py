@@ -1,6 +1,7 @@
 """Samples for the line detectors. A sample depends only on the seed, the epoch and the image."""
 
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,16 @@ from semline.training.lines.line_pool import make_pool, sample_pool, soft_classe
 from semline.training.lines.views import Augmenter
 from semline.training.loaders import SampleKey, seeded_sample
 
+_LEVEL_ANGLES = (1.0, 2.5)  # for a loss that does not say which labels are level
+_MOST_LINES = 32
+
+
+def _padded(lines: Array) -> dict[str, Array]:
+    """So that images with different numbers of lines make a batch."""
+    kept = lines[:_MOST_LINES].astype(np.float32)
+    padding = ((0, _MOST_LINES - len(kept)), (0, 0))
+    return {"lines": np.pad(kept, padding), "is_line": np.arange(_MOST_LINES) < len(kept)}
+
 
 class SLNetSamples(Dataset[dict[str, Array]]):
     """`pools` is the file of the `augment` stage. Without it, each sample draws its own lines."""
@@ -23,7 +34,7 @@ class SLNetSamples(Dataset[dict[str, Array]]):
         self, config: SLNetConfig, root: Path, records: list[Record], pools: Path | None = None
     ) -> None:
         self.config, self.root, self.records, self.pools = config, root, records, pools
-        self.augment = Augmenter(config.augment, config.head.image_size)
+        self.augment = Augmenter(config, config.head.image_size)
 
     def __len__(self) -> int:
         return len(self.records)
@@ -32,15 +43,17 @@ class SLNetSamples(Dataset[dict[str, Array]]):
         index, rng = seeded_sample(self.config.seed, key)
         record, sampling = self.records[index], self.config.sampling
         view = self.augment(self.root, record, rng)
-        if self.pools:
+        if view.is_moved:  # the stored lines are around where the true ones were
+            pool, view = make_pool(view.lines, sampling, rng), replace(view, flipped=False)
+        elif self.pools:
             pool = np.load(self.pools, mmap_mode="r")[index]
         else:
             pool = make_pool(visible_lines(record), sampling, rng)
         lines, classes, offsets = sample_pool(
             pool, len(view.lines) > 0, view.flipped, sampling, rng
         )
-        if self.config.loss.softness:
-            classes = soft_classes(lines, view.lines, self.config.loss.softness)
+        if softness := self.config.loss.arguments.get("softness"):
+            classes = soft_classes(lines, view.lines, softness)
         return {"image": view.pixels, "lines": lines, "classes": classes, "offsets": offsets}
 
 
@@ -56,7 +69,7 @@ class GridSamples(Dataset[dict[str, Array]]):
         self.sides = {"image": config.head.image_size}
         if teacher_side:
             self.sides["teacher_image"] = teacher_side
-        self.augment = Augmenter(config.augment, max(self.sides.values()))
+        self.augment = Augmenter(config, max(self.sides.values()))
 
     def __len__(self) -> int:
         return len(self.records)
@@ -73,7 +86,8 @@ class GridSamples(Dataset[dict[str, Array]]):
             name: read_picture(view.pixels, side, square=True).pixels
             for name, side in self.sides.items()
         }
-        targets = grid_targets(view, self.config.head, self.config.loss.level_angles)
+        level_angles = self.config.loss.arguments.get("level_angles", _LEVEL_ANGLES)
+        targets = grid_targets(view, self.config.head, level_angles) | _padded(view.lines)
         return images | targets | {"is_contrived": np.array(view.is_contrived)}
 
 

@@ -39,8 +39,8 @@ def _keep_frozen_maps(backbone: Backbone, config: LineConfig) -> None:
         if config.augment.views:
             backbone.cache = cached_trunk(backbone.trunk, FEATURES)
     else:
-        needs = "pretrained, frozen first layers, and no augment.colour or augment.blank"
-        is_only_flipped = not (config.augment.colour or config.augment.blank)
+        needs = "pretrained, frozen first layers, and no transforms or augment.blank"
+        is_only_flipped = config.transforms.arguments.get("p") == 0 and not config.augment.blank
         # Without pretraining, even a frozen layer's batch statistics move.
         if config.hardware.keep_maps and is_only_flipped and config.backbone.pretrained:
             backbone.cache = cached_stem(backbone.trunk, FEATURES)

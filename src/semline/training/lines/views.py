@@ -1,4 +1,4 @@
-"""Random views of a photo. Albumentations changes pixels; lines move by our own matrices."""
+"""Random views of a photo. Its lines move with its pixels."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import albumentations
 import numpy as np
 from albumentations.augmentations.pixel.functional import image_compression
-from hydra.utils import instantiate
 
 from semline.core.arrays import Array
 from semline.datasets.records import Record
@@ -14,8 +13,9 @@ from semline.geometry.crops import Crop, extent, largest_crop
 from semline.geometry.lines import QUARTER_TURN, angles, crosses_frame, mirror, to_frame, transform
 from semline.photos.reading import read_picture
 from semline.photos.warping import warp
-from semline.training.config.schema import Augment, GridAugment
+from semline.training.config.schema import GridAugment, LineConfig
 from semline.training.lines.symmetric import symmetric_scene
+from semline.training.transforms import Transforms
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class View:
     world_angles: Array  # [N] each line's angle in the photo as it was taken
     roll: float  # the angle, in the view's square, of what is level in the photo
     flipped: bool = False
+    is_moved: bool = False  # by the transforms
     is_contrived: bool = False  # on its side, or made symmetrical
 
 
@@ -75,13 +76,28 @@ def _blank(side: int, rng: np.random.Generator) -> View:
     )
 
 
+def _moved(view: View, motion: Array) -> View:
+    lines = to_frame(transform(view.lines, motion))
+    kept = ~np.isnan(lines[:, 0])
+    slope = np.tan(np.radians(view.roll))
+    level = transform(np.array([0.5, 0.5, 0.6, 0.5 - slope / 10]), motion)
+    roll = (float(angles(level)) + 45) % 90 - 45  # from the nearest axis
+    weights, world_angles = view.weights[kept], view.world_angles[kept]
+    return replace(
+        view,
+        lines=lines[kept],
+        weights=weights,
+        world_angles=world_angles,
+        roll=roll,
+        is_moved=True,
+    )
+
+
 class Augmenter:
-    def __init__(self, config: Augment, side: int) -> None:
-        self.config, self.side = config, side
+    def __init__(self, config: LineConfig, side: int) -> None:
+        self.config, self.side = config.augment, side
         self.flip = albumentations.HorizontalFlip(p=1)
-        self.recolour = albumentations.Compose(
-            instantiate(config.recolour, _convert_="all"), p=config.colour
-        )
+        self.transforms = Transforms(config.transforms)
 
     def __call__(self, root: Path, record: Record, rng: np.random.Generator) -> View:
         config, path = self.config, root / record.image
@@ -109,6 +125,7 @@ class Augmenter:
             pixels = self.flip(image=view.pixels)["image"]
             view = replace(view, pixels=pixels, lines=mirror(view.lines), flipped=True)
             view = replace(view, world_angles=-view.world_angles, roll=-view.roll)
-        # Left to itself, every loader worker would repeat the same draws in every epoch.
-        self.recolour.set_random_seed(int(rng.integers(2**31)))
-        return replace(view, pixels=np.ascontiguousarray(self.recolour(image=view.pixels)["image"]))
+        pixels, motion = self.transforms.with_motion(view.pixels, rng)
+        if motion is not None:
+            view, pixels = _moved(view, motion), read_picture(pixels, self.side, square=True).pixels
+        return replace(view, pixels=np.ascontiguousarray(pixels))

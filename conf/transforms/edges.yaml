@@ -1,0 +1,2 @@
+_target_: albumentations.Compose
+transforms: ${edges.recolour}

@@ -66,6 +66,7 @@ hydra:
   sweep:
     dir: runs/${sweep_name:${name}} # `--name`, or the overrides
     subdir: "" # each run takes a folder named after its overrides
+  callbacks: { table: { _target_: semline.stages.application.SweepTable } }
   output_subdir: null # a run saves its own config.yaml
   # Standard output is for rows.
   hydra_logging: { handlers: { console: { stream: "ext://sys.stderr" } }, root: { level: WARNING } }

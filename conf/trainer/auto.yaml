@@ -1,5 +1,5 @@
 # @package _global_
-# Every GPU that is found, through DDP, or else the CPU.
+# Every CUDA GPU that is found, through DDP, or else the CPU.
 hardware:
   accelerator: auto
   devices: auto

@@ -67,11 +67,13 @@ def test_a_clone_rebuilds_its_report_and_mlflow_and_gains_pictures_with_the_data
         return run, [file.path for file in store_of(clone).list_artifacts(run.info.run_id)]
 
     shutil.copy(empty_store, clone)
+    detect = f"semline detect {project}/data/synthetic/0000.jpg --model slnet"
+    assert "but not its weights" in sh(f"! {detect} 2>&1", clone)
     run, files = published()
     assert {"val_auc_f", "test_auc_f"} <= set(run.data.metrics) and "gallery.jpg" not in files
     assert run.data.tags["mlflow.source.git.commit"] == sh("git rev-parse HEAD~", project).strip()
     sh(f"dvc remote add --local store {tmp_path}/store && dvc pull --force -r store", clone)
-    assert stages_run(sh("dvc repro", clone)) == []
+    assert stages_run(sh("dvc repro", clone)) == [] and json.loads(sh(detect, clone))["lines"]
     run, files = published()
     assert "gallery.jpg" in files and "model" in run.data.tags
 

@@ -52,9 +52,9 @@ def test_backbones_give_the_maps_of_stride_8_and_16(backbone, channels):
     [
         "optim.lr=abc",
         "optim.lrr=1",
-        "+optim.lrr=1",
         "optim.lr=-1",
-        "optim.kind=sdg",
+        "optim=sdg",
+        "tuned.lr=0.1",
         "pooling=mpl",
         "backbone=resnet19",
         "backbone=resnet18.nope",
@@ -77,7 +77,8 @@ def test_backbones_give_the_maps_of_stride_8_and_16(backbone, channels):
         "model=edgenet split.fold=0",
         "+head.angles=20",
         "+augment.turn=0.5",
-        "optim.decay_every=1",
+        "scheduler.step_size=1",
+        "model=dht +head.symmetry=true",
         "model=gridnet loss.teacher_share=1",
     ],
 )
@@ -165,7 +166,7 @@ for out, overrides in (("same.yaml", []), ("set.yaml", {overrides})):
         ({"init": "mine.onnx"}, "mine.onnx; put it, or a link to it, in conf/"),
         ({"pooling._target_": "mine.Pooling"}, "mine.py; put it"),
         ({"init": "runs/other/model.onnx"}, "would not notice"),
-        ({"needs": "mine.py"}, "needs: slnet has no such setting"),
+        ({"needs": "mine.py"}, "needs: this model has no such setting"),
     ],
 )
 def test_what_dvc_would_get_wrong_stops_with_the_spelling_that_works(changes, message):

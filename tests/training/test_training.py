@@ -187,6 +187,7 @@ def test_the_shipped_model_learns_new_labels_without_a_download(relabelled):
     )
     assert (untrained["run"], trained["run"]) == ("runs/mine", "runs/mine-2")
     assert untrained["auc_f"] < 45 and trained["auc_f"] > 75
+    assert trained["before"]["auc_f"] < 45 and trained["images"] == 5
     validation = read_json(Path("runs/mine-2/validation.json"))
     assert len(validation["scores"]) == 10
     assert semline.Detector("runs/mine-2").decoding.threshold == validation["threshold"]

@@ -38,6 +38,11 @@ def locate_model(model: str | os.PathLike[str], trainable: bool = False) -> Path
             return exported if is_current else weights
         if exported.is_file():
             return exported
+    if (Path("results", path.name) / "config.yaml").is_file():
+        raise SemlineError(
+            f"{model}: its scores are in the clone, but not its weights; train it with "
+            f"`dvc repro package@{path.name}`, or `dvc pull` from a colleague's remote"
+        )
     raise SemlineError(
         f"{model}: not a model; give default, accurate, a trained run or a model file"
     )

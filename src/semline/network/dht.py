@@ -79,7 +79,7 @@ def patch_centroids(heat: Tensor, floor: float) -> tuple[Tensor, Tensor]:
     members = (labels[:, None] == peaks[..., None, None]) & is_warm[:, None]  # [B, N, ...]
 
     rows = torch.arange(angles, device=heat.device).view(-1, 1)
-    columns = torch.arange(offsets, device=heat.device)
+    columns = torch.arange(offsets, device=heat.device).float()
     # A patch may cross from the last row into the first, where the columns are mirrored.
     turns = ((cells[..., None, None] // offsets - rows) / angles).round()
     rows = rows + turns * angles

@@ -7,11 +7,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import CompactHydraException, HydraException
+from hydra.experimental.callback import Callback
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
@@ -54,6 +56,15 @@ def _run_job(composed: DictConfig, options: argparse.Namespace, swept: set[str])
     score = float(row.get(config.monitor) or 0)
     minimises = "minimize" in str(job.sweeper.get("direction"))
     return -score if minimises and "loss" not in config.monitor else score
+
+
+class SweepTable(Callback):
+    """`conf/semline.yaml` has Hydra call it, whichever launcher ran the jobs."""
+
+    def on_multirun_end(self, config: DictConfig, **_: Any) -> None:
+        from semline.reports.sweeps import sweep_table
+
+        print(sweep_table(Path(config.hydra.sweep.dir)), file=sys.stderr)
 
 
 def _is_swept(override: str) -> bool:

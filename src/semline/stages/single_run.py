@@ -18,6 +18,7 @@ from semline.core.files import read_json
 from semline.reports.publishing import publish
 from semline.segmentation.training import train as edge_training
 from semline.training import run_folders
+from semline.training.checking import check_parts
 from semline.training.config.composing import compose_config, own_data
 from semline.training.config.schema import Config, EdgeNetConfig, LineConfig
 from semline.training.devices import (
@@ -33,6 +34,7 @@ from semline.training.lines.evaluate import evaluate
 from semline.training.lines.package import package
 from semline.training.lines.predict import predict
 from semline.training.lines.prepare import prepare
+from semline.training.lines.scoring import score_model
 from semline.training.lines.starting_point import ensemble_files, input_files
 from semline.training.run import Run
 from semline.wordnet.fetching import fetch_wordnet
@@ -75,6 +77,18 @@ def _train(run: Run) -> None:
             process.terminate()
 
 
+def _before_fine_tuning(run: Run, after: dict[str, Any]) -> dict[str, Any]:
+    if not (start := input_files(run.line_config).get("init")):
+        return {}
+    before = score_model(start, run, "test")
+    print(
+        f"AUC_F on {after['images']} test images: {before['auc_f']:.1f} before fine-tuning, "
+        f"{after['auc_f']:.1f} after.",
+        file=sys.stderr,
+    )
+    return {"before": before}
+
+
 def _score(run: Run) -> dict[str, Any]:
     stages: list[Callable[[Run], None]] = [package, predict, evaluate]
     if is_edges := isinstance(run.config, EdgeNetConfig):
@@ -87,6 +101,8 @@ def _score(run: Run) -> dict[str, Any]:
     else:
         saved = read_json(run.validation)
         validation = saved["scores"].get(str(saved["threshold"]), {})
+        metrics["images"] = read_json(run.details)["images"]
+        metrics |= _before_fine_tuning(run, metrics)
     monitor = run.config.monitor
     monitored = validation.get(monitor.removeprefix("val_"))
     if monitored is None:  # a loss, say
@@ -102,6 +118,7 @@ def run_config(config: Config, folder: Path, is_exact: bool = False) -> dict[str
     launcher = find_launcher()
     if config.hardware.nodes > 1 and not launcher:
         raise SemlineError("hardware.nodes: start `semline train` on them with torchrun or srun")
+    check_parts(config)
     if isinstance(config, LineConfig):
         input_files(config)  # a missing one stops the run before the data is fetched
         ensemble_files(config)

@@ -74,6 +74,10 @@ def _launched_devices(hardware: Hardware, processes: int, slurm: bool) -> list[t
 def placement(hardware: Hardware) -> dict[str, Any]:
     """The Trainer's arguments for where it runs."""
     arguments = hardware.model_dump(include={"accelerator", "devices", "strategy"})
+    if hardware.accelerator == "auto" and not _visible_gpus(hardware):
+        arguments["accelerator"] = (
+            "cpu"  # Lightning would take a Mac's GPU, on which nothing has run
+        )
     # Some timm backbones keep the layers after the last map that we read.
     ddp: dict[str, Any] = {"find_unused_parameters": True}
     if (launcher := find_launcher()) is None:
@@ -95,7 +99,7 @@ def placement(hardware: Hardware) -> dict[str, Any]:
         return arguments | {"devices": processes, "num_nodes": nodes}
     devices = _launched_devices(hardware, processes, slurm)
     strategy = DDPStrategy(parallel_devices=devices, cluster_environment=launcher, **ddp)
-    return {"accelerator": hardware.accelerator, "strategy": strategy, "num_nodes": nodes}
+    return {"accelerator": arguments["accelerator"], "strategy": strategy, "num_nodes": nodes}
 
 
 def on_first_process(work: Callable[[], Value]) -> Value:

@@ -1,9 +1,11 @@
 """The Lightning module that trains a line detector."""
 
+import inspect
 from typing import Any
 
-from torch import Tensor
+from torch import Tensor, nn
 
+from semline.core.errors import SemlineError
 from semline.core.model_header import ModelHeader
 from semline.datasets.records import Record
 from semline.detection.decoding import decode
@@ -29,6 +31,9 @@ class LineModule(ScoredModule):
     ) -> None:
         super().__init__(network, config, LineScores())
         self.validation, self.teacher = validation, teacher
+        call = self.loss.forward if isinstance(self.loss, nn.Module) else self.loss
+        if teacher and "teacher" not in inspect.signature(call).parameters:
+            raise SemlineError(f"teacher: {config.loss.target} takes none")
 
     def training_step(self, batch: dict[str, Tensor], _index: int) -> Tensor:
         inputs = ["image", "lines"] if self.config.task == "candidates" else ["image"]

@@ -98,6 +98,8 @@ def starting_network(config: LineConfig, photos: list[Path]) -> Network:
 
 def _on_our_grid(key: str, path: Path, config: LineConfig) -> GridNet | Ensemble:
     network = _trained(path)
+    if config.network.head.kind != "grid":
+        raise SemlineError(f"{key}: is for model=gridnet")
     grids = {(head.angles, head.offsets) for head in (network.spec.head, config.network.head)}
     if not isinstance(network, GridNet | Ensemble) or len(grids) > 1:
         raise SemlineError(f"{key}: {path} must be a GridNet with the same angles and offsets")

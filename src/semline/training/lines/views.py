@@ -77,10 +77,15 @@ def _blank(side: int, rng: np.random.Generator) -> View:
 
 
 def _moved(view: View, motion: Array) -> View:
-    lines = to_frame(transform(view.lines, motion))
+    def move(lines: Array) -> Array:
+        """`transform` is for affine matrices, and this may be a homography."""
+        points = lines.reshape(-1, 2) @ motion[:, :2].T + motion[:, 2]
+        return (points[:, :2] / points[:, 2:]).reshape(lines.shape)
+
+    lines = to_frame(move(view.lines))
     kept = ~np.isnan(lines[:, 0])
     slope = np.tan(np.radians(view.roll))
-    level = transform(np.array([0.5, 0.5, 0.6, 0.5 - slope / 10]), motion)
+    level = move(np.array([0.5, 0.5, 0.6, 0.5 - slope / 10]))
     roll = (float(angles(level)) + 45) % 90 - 45  # from the nearest axis
     weights, world_angles = view.weights[kept], view.world_angles[kept]
     return replace(

@@ -1,0 +1,2 @@
+_target_: my_model.Focal
+gamma: 1.0

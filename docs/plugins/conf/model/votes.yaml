@@ -1,0 +1,3 @@
+_target_: my_model.Votes
+width: 16
+side: 32

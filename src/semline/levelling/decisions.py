@@ -3,6 +3,7 @@
 from typing import Any
 
 from semline.detection.detector import Detector
+from semline.levelling.crop_table import tabulate_crops
 from semline.levelling.jobs import Decision, Settings
 from semline.levelling.plan import plan_level
 from semline.photos.reading import Picture
@@ -31,6 +32,7 @@ def decide(
         upright=settings.upright,
     )
     matrix, columns, rows = plan.warp(picture.width, picture.height)
+    is_always_largest = settings.crop == "largest" and not settings.upright
     return {
         "row": plan.to_row() | {"dropped": []},
         "unsure": bool(plan.unsure),
@@ -38,4 +40,5 @@ def decide(
         "orientation": picture.orientation,
         "line": None if plan.tilt.line is None else plan.tilt.line.round(4).tolist(),
         "warp": [matrix.tolist(), columns, rows],
+        "crops": [] if is_always_largest else tabulate_crops(plan),
     }

@@ -14,10 +14,10 @@ from semline.photos.reading import Picture, read_picture
 from semline.photos.warping import resample
 
 _GOLDEN = (5**0.5 - 1) / 2
-_LEAST_GOLDEN = 0.5  # of the largest crop's height
+_MIN_GOLDEN_HEIGHT = 0.5  # of the largest crop's height
 _SUBJECT_SIDE = 160
 _SUBJECT_KEPT = 0.98
-_PLACES = np.array(sorted(np.linspace(-0.5, 0.5, 201), key=abs))  # central ones win a tie
+_OFFSETS = np.array(sorted(np.linspace(-0.5, 0.5, 201), key=abs))  # central ones win a tie
 
 
 @dataclass(frozen=True)
@@ -57,33 +57,38 @@ def largest_framing(picture: Picture, angle: float, keystone: Keystone | None) -
     """The largest crop of the photo's shape."""
     width, height, aspect = picture.width, picture.height, picture.width / picture.height
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
-    turn = np.array([[cos, sin, width / 2], [-sin, cos, height / 2], [0, 0, 1]])
+    rotation = np.array([[cos, sin, width / 2], [-sin, cos, height / 2], [0, 0, 1]])
     if keystone is None:
         crop = largest_crop(width, height, angle, aspect)
-        return Framing(turn, Crop(0, 0, crop.width, crop.height, 0))
+        return Framing(rotation, Crop(0, 0, crop.width, crop.height, 0))
 
     # What a level camera would have seen: the zenith goes to infinity, and heights that the
     # pitch foreshortened come back.
     secant = np.hypot(1, keystone.convergence * keystone.focal)
     unpitch = [[1, 0, 0], [0, secant, 0], [0, -keystone.convergence / max(width, height), 1]]
-    to_photo = turn @ np.linalg.inv(unpitch)
-    centres = np.stack(np.meshgrid(_PLACES * width, _PLACES * height), -1).reshape(-1, 2) / 2
+    to_photo = rotation @ np.linalg.inv(unpitch)
+    centres = np.stack(np.meshgrid(_OFFSETS * width, _OFFSETS * height), -1).reshape(-1, 2) / 2
     heights = tallest_inside(_corners(picture, to_photo), aspect, centres)
     best = heights.round(6).argmax()
     x, y = centres[best]
     return Framing(to_photo, Crop(x, y, aspect * heights[best], heights[best], 0))
 
 
-def _subject_points(picture: Picture, framing: Framing) -> Array:
-    """[N, 2] points of the levelled plane that cover the subject."""
+def _keeps_subject(picture: Picture, largest: Framing, centres: Array, sizes: Array) -> Array:
+    """For upright crops of the levelled plane, by their [N, 2] centres and sizes."""
     small = read_picture(picture.pixels, _SUBJECT_SIDE).pixels
     rows, columns = small.shape[:2]
     to_small = np.diag([columns / picture.width, rows / picture.height, 1])
-    level = resample(small, to_small @ framing.matrix(columns, rows), columns, rows)
-    y, x = np.nonzero(find_subject(level))
-    crop = framing.crop
-    shares = np.column_stack([(x + 0.5) / columns, (y + 0.5) / rows]) - 0.5
-    return shares * [crop.width, crop.height] + [crop.centre_x, crop.centre_y]
+    level = resample(small, to_small @ largest.matrix(columns, rows), columns, rows)
+    subject = find_subject(level).astype(np.float32)
+
+    crop = largest.crop
+    x = ((np.arange(columns) + 0.5) / columns - 0.5) * crop.width + crop.centre_x
+    y = ((np.arange(rows) + 0.5) / rows - 0.5) * crop.height + crop.centre_y
+    has_column = np.abs(x - centres[:, :1]) <= sizes[:, :1] / 2
+    has_row = np.abs(y - centres[:, 1:]) <= sizes[:, 1:] / 2
+    areas_kept = (has_row @ subject * has_column).sum(1, dtype=float)
+    return areas_kept >= _SUBJECT_KEPT * subject.sum(dtype=float)
 
 
 def golden_framing(picture: Picture, largest: Framing, horizon: Array) -> Framing | None:
@@ -91,19 +96,17 @@ def golden_framing(picture: Picture, largest: Framing, horizon: Array) -> Framin
     the subject. None if they are all too small."""
     aspect, corners = picture.width / picture.height, _corners(picture, largest.to_photo)
     ends = _to_plane(largest.to_photo, horizon.reshape(2, 2) * [picture.width, picture.height])
-    anchors = np.column_stack([_PLACES * picture.width, np.full(len(_PLACES), ends[:, 1].mean())])
-    crops = [
-        Crop(x, y + (0.5 - share) * height, aspect * height, height, 0)
-        for share in (1 - _GOLDEN, _GOLDEN)
-        for (x, y), height in zip(
-            anchors, tallest_inside(corners, aspect, anchors, share), strict=True
-        )
-        if height >= _LEAST_GOLDEN * largest.crop.height
-    ]
-    subject = _subject_points(picture, largest)
-    for crop in sorted(crops, key=lambda crop: -round(crop.height, 6)):
-        offsets = np.abs(subject - [crop.centre_x, crop.centre_y])
-        kept = (offsets <= [crop.width / 2, crop.height / 2]).all(1)
-        if kept.sum() >= _SUBJECT_KEPT * len(subject):
-            return replace(largest, crop=crop)
-    return None
+    anchors = np.column_stack([_OFFSETS * picture.width, np.full(len(_OFFSETS), ends[:, 1].mean())])
+    sections = np.array([1 - _GOLDEN, _GOLDEN])
+    heights = np.concatenate([tallest_inside(corners, aspect, anchors, s) for s in sections])
+    centres = np.tile(anchors, (len(sections), 1))
+    centres[:, 1] += np.repeat(0.5 - sections, len(anchors)) * heights
+    sizes = np.outer(heights, [aspect, 1])
+
+    is_large = heights >= _MIN_GOLDEN_HEIGHT * largest.crop.height
+    is_allowed = is_large & _keeps_subject(picture, largest, centres, sizes)
+    if not is_allowed.any():
+        return None
+    best = np.where(is_allowed, heights.round(6), 0).argmax()
+    (x, y), (width, height) = centres[best], sizes[best]
+    return replace(largest, crop=Crop(x, y, width, height, 0))

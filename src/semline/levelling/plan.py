@@ -1,6 +1,8 @@
 """Plan how to turn a photo level and crop it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from PIL import Image
 from semline.core.arrays import Array
 from semline.detection.detector import Detector
 from semline.horizon.cues import WORKING_SIDE, gather_evidence
-from semline.horizon.gravity import estimate_gravity
+from semline.horizon.gravity import Gravity, estimate_gravity
 from semline.levelling.framing import Framing, golden_framing, largest_framing
 from semline.levelling.options import check_crop_and_rule, checked_angle
 from semline.levelling.tilt import Tilt, careful_tilt, primary_tilt
@@ -26,6 +28,8 @@ class Levelling:
     picture: Picture  # a working copy
     tilt: Tilt
     framing: Framing | None  # None if the photo is left alone
+    # The plan for another angle of one's own, from the same measurements.
+    with_angle: Callable[[float], "Levelling"] = field(repr=False, compare=False)
 
     @property
     def levelled(self) -> bool:
@@ -66,8 +70,34 @@ class Levelling:
         return to_jpeg(self.preview())
 
 
-def _noting(tilt: Tilt, note: str) -> Tilt:
+def _with_note(tilt: Tilt, note: str) -> Tilt:
     return replace(tilt, reason=f"{tilt.reason}; {note}")
+
+
+def _plan(
+    picture: Picture, gravity: Gravity, tilt: Tilt, crop: str, upright: bool, angle: float | None
+) -> Levelling:
+    with_angle = partial(_plan, picture, gravity, tilt, crop, upright)
+    if angle is not None:
+        tilt = replace(tilt, angle=angle, reason="your own angle", unsure=False)
+
+    keystone = None
+    if upright and angle != 0:
+        keystone, why = plan_upright(gravity, tilt.angle)
+        if keystone and not tilt.angle and tilt.suggested:  # it is resampled anyway
+            tilt = replace(tilt, angle=tilt.suggested, reason="the verticals converge")
+        tilt = _with_note(tilt, why)
+    if not tilt.angle and not keystone:
+        return Levelling(picture, tilt, None, with_angle)
+    framing = largest_framing(picture, tilt.angle, keystone)
+    if crop == "golden":
+        if tilt.line is None or not tilt.is_visible:
+            tilt = _with_note(tilt, "no visible horizon for a golden crop")
+        elif golden := golden_framing(picture, framing, tilt.line):
+            framing = golden
+        else:
+            tilt = _with_note(tilt, "a golden crop would cut off too much")
+    return Levelling(picture, tilt, framing, with_angle)
 
 
 def plan_level(
@@ -91,23 +121,4 @@ def plan_level(
     picture = read_picture(image, WORKING_SIDE)
     gravity = estimate_gravity(gather_evidence(picture, detector or Detector()))
     tilt = primary_tilt(gravity) if rule == "primary" else careful_tilt(gravity)
-    if angle is not None:
-        tilt = replace(tilt, angle=angle, reason="your own angle", unsure=False)
-
-    keystone = None
-    if upright and angle != 0:
-        keystone, why = plan_upright(gravity, tilt.angle)
-        if keystone and not tilt.angle and tilt.suggested:  # it is resampled anyway
-            tilt = replace(tilt, angle=tilt.suggested, reason="the verticals converge")
-        tilt = _noting(tilt, why)
-    if not tilt.angle and not keystone:
-        return Levelling(picture, tilt, None)
-    framing = largest_framing(picture, tilt.angle, keystone)
-    if crop == "golden":
-        if tilt.line is None or not tilt.is_visible:
-            tilt = _noting(tilt, "no visible horizon for a golden crop")
-        elif golden := golden_framing(picture, framing, tilt.line):
-            framing = golden
-        else:
-            tilt = _noting(tilt, "a golden crop would cut off too much")
-    return Levelling(picture, tilt, framing)
+    return _plan(picture, gravity, tilt, crop, upright, angle)

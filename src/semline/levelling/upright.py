@@ -5,11 +5,11 @@ import numpy as np
 from semline.horizon.gravity import Gravity
 from semline.levelling.framing import Keystone
 
-_MOST_STRETCH = 1.5  # how much more one end of the photo may be widened than the other
+_MAX_STRETCH = 1.5  # how much more one end of the photo may be widened than the other
 _NEGLIGIBLE_STRETCH = 1.015
-_MOST_PITCH = np.radians(35)
-_LEVEL = 3  # degrees
-_LEAST_SUPPORT, _MOST_UNCERTAINTY, _LEAST_SIGNIFICANCE = 10, 1.0, 4
+_MAX_PITCH = np.radians(35)
+_MAX_RESIDUAL_ROLL = 3  # degrees
+_MIN_SUPPORT, _MAX_UNCERTAINTY, _MIN_SIGNIFICANCE = 10, 1.0, 4
 
 
 def _convergence_for(stretch: float, height: float) -> float:
@@ -23,21 +23,21 @@ def plan_upright(gravity: Gravity, angle: float) -> tuple[Keystone | None, str]:
     if (
         camera is None
         or zenith is None
-        or zenith.support < _LEAST_SUPPORT
-        or gravity.belief.uncertainty > _MOST_UNCERTAINTY
+        or zenith.support < _MIN_SUPPORT
+        or gravity.belief.uncertainty > _MAX_UNCERTAINTY
     ):
         return None, "no clear verticals to make upright"
-    if abs(gravity.belief.roll - angle) > _LEVEL:
+    if abs(gravity.belief.roll - angle) > _MAX_RESIDUAL_ROLL:
         return None, "not made upright, since the verticals would still lean"
     height, size = result.height / max(result.width, result.height), abs(zenith.convergence)
-    least = _convergence_for(_NEGLIGIBLE_STRETCH, height)
-    if size < max(least, _LEAST_SIGNIFICANCE * zenith.convergence_error):
+    minimum = _convergence_for(_NEGLIGIBLE_STRETCH, height)
+    if size < max(minimum, _MIN_SIGNIFICANCE * zenith.convergence_error):
         return None, "the verticals are parallel"
-    most = _convergence_for(_MOST_STRETCH, height)
-    convergence = float(np.clip(zenith.convergence, -most, most))
+    maximum = _convergence_for(_MAX_STRETCH, height)
+    convergence = float(np.clip(zenith.convergence, -maximum, maximum))
     # A wrong focal length, as in the EXIF of a composite, must not stretch heights without limit.
-    keystone = Keystone(convergence, min(camera.focal, np.tan(_MOST_PITCH) / abs(convergence)))
+    keystone = Keystone(convergence, min(camera.focal, np.tan(_MAX_PITCH) / abs(convergence)))
     return (
         keystone,
-        "made upright" if size <= most else "made upright in part, to limit the stretch",
+        "made upright" if size <= maximum else "made upright in part, to limit the stretch",
     )

@@ -5,7 +5,8 @@ from pathlib import Path
 
 def read_angles(path: Path) -> dict[str, float | None]:
     """A CSV file with the columns `image` and `angle`. An empty angle is left to semline."""
-    from semline.datasets.spreadsheet import parse_decimal, read_sheet
+    from semline.datasets.cells import parse_decimal
+    from semline.datasets.spreadsheet import read_sheet
 
     angles: dict[str, float | None] = {}
 

@@ -17,7 +17,7 @@ from semline.outputs.sources import Known, key_of
 from semline.photos.listing import Photo, folded
 
 _PAGE = Known(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
-_MOST_EMBEDDED = 200  # so that the page can be sent on by itself; more would make it slow to open
+_MAX_EMBEDDED = 200  # so that the page can be sent on by itself; more would make it slow to open
 
 
 class Review:
@@ -31,7 +31,8 @@ class Review:
     def add(self, job: Job) -> None:
         decision = job.decision or {}
         card = {key: value for key, value in decision.items() if key not in ("row", "orientation")}
-        card |= decision["row"] | {"key": job.source.key, "own": job.angle is not None}
+        card |= decision["row"] | {"identity": job.source.digest, "own": job.angle is not None}
+        card["key"] = job.source.key  # under which the page of release 0.4.0 stored its decision
         if job.preview.exists():
             card["preview"] = job.preview.name
         self._cards.append((job.family.photo, card))
@@ -56,37 +57,39 @@ class Review:
         uses = Counter(folded(name) for p, _ in self._cards for name in {p.relative, p.path})
         named = []
         for photo, card in self._cards:
-            is_clear = photo.relative and uses[folded(photo.relative)] == 1
-            named.append(card | {"name": printable(photo.relative if is_clear else photo.path)})
+            is_unique = photo.relative and uses[folded(photo.relative)] == 1
+            named.append(card | {"name": printable(photo.relative if is_unique else photo.path)})
         return named
 
-    def _render(self, cards: list[dict[str, Any]], folder: OutputFolder) -> str:
+    def _render(self, cards: list[dict[str, Any]], folder: OutputFolder, edition: str) -> str:
         from semline.core.pages import render
 
         for card in (card for card in cards if "preview" in card):
             preview = folder.state / "previews" / card["preview"]
-            if len(cards) <= _MOST_EMBEDDED:
+            if len(cards) <= _MAX_EMBEDDED:
                 content = base64.b64encode(preview.read_bytes()).decode()
                 card["preview"] = f"data:image/jpeg;base64,{content}"
             else:
                 card["preview"] = preview.relative_to(folder.path).as_posix()
+        run = {"cards": cards, "isDryRun": self._settings.dry_run, "edition": edition}
         return render(
             "contact_sheet.html",
-            cards=json.dumps(cards, separators=(",", ":"), ensure_ascii=False),
+            run=json.dumps(run, separators=(",", ":"), ensure_ascii=False),
             command=self._command(folder.path),
             dry_run=self._settings.dry_run,
         )
 
     def publish(self, folder: OutputFolder) -> Path:
         cards = self._named_cards()
-        shown = (
-            json.dumps(cards, sort_keys=True),
-            self._command(folder.path),
-            self._settings.dry_run,
-        )
+        command = self._command(folder.path)
+        recipe = key_of(json.dumps(cards, sort_keys=True), command, self._settings.dry_run)
         folder.disown_edited(_PAGE)
-        if (entry := folder.entry(_PAGE)) and entry["recipe"] == key_of(shown):
+        entry = folder.entry(_PAGE)
+        if entry and entry["recipe"] == recipe:
             return folder.path / f"{entry['stem']}.html"
+        # Tells decisions made on this page from those made before its run, even if an older page
+        # showed the same.
+        edition = key_of(recipe, entry and entry["recipe"])
         with folder.writing(_PAGE, scratch := folder.scratch()):
-            write_text(scratch, self._render(cards, folder))
-        return Path(f"{folder.publish(_PAGE, {'.html': scratch}, recipe=key_of(shown))}.html")
+            write_text(scratch, self._render(cards, folder, edition))
+        return Path(f"{folder.publish(_PAGE, {'.html': scratch}, recipe=recipe)}.html")

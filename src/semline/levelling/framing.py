@@ -74,24 +74,39 @@ def largest_framing(picture: Picture, angle: float, keystone: Keystone | None) -
     return Framing(to_photo, Crop(x, y, aspect * heights[best], heights[best], 0))
 
 
-def _keeps_subject(picture: Picture, largest: Framing, centres: Array, sizes: Array) -> Array:
+@dataclass(frozen=True)
+class Subject:
+    mask: Array  # small, and level
+    to_photo: Array  # 3x3, from its pixels to the photo's
+
+    @classmethod
+    def of(cls, picture: Picture, roll: float) -> "Subject":
+        small = read_picture(picture.pixels, _SUBJECT_SIDE).pixels
+        rows, columns = small.shape[:2]
+        to_photo = largest_framing(picture, roll, None).matrix(columns, rows)
+        to_small = np.diag([columns / picture.width, rows / picture.height, 1])
+        level = resample(small, to_small @ to_photo, columns, rows)
+        return cls(find_subject(level), to_photo)
+
+
+def _keeps_subject(subject: Subject, largest: Framing, centres: Array, sizes: Array) -> Array:
     """For upright crops of the levelled plane, by their [N, 2] centres and sizes."""
-    small = read_picture(picture.pixels, _SUBJECT_SIDE).pixels
-    rows, columns = small.shape[:2]
-    to_small = np.diag([columns / picture.width, rows / picture.height, 1])
-    level = resample(small, to_small @ largest.matrix(columns, rows), columns, rows)
-    subject = find_subject(level).astype(np.float32)
+    rows, columns = subject.mask.shape
+    to_mask = np.linalg.solve(subject.to_photo, largest.matrix(columns, rows))
+    mask = resample(subject.mask.astype(np.float32), to_mask, columns, rows).round()
 
     crop = largest.crop
     x = ((np.arange(columns) + 0.5) / columns - 0.5) * crop.width + crop.centre_x
     y = ((np.arange(rows) + 0.5) / rows - 0.5) * crop.height + crop.centre_y
     has_column = np.abs(x - centres[:, :1]) <= sizes[:, :1] / 2
     has_row = np.abs(y - centres[:, 1:]) <= sizes[:, 1:] / 2
-    areas_kept = (has_row @ subject * has_column).sum(1, dtype=float)
-    return areas_kept >= _SUBJECT_KEPT * subject.sum(dtype=float)
+    areas_kept = (has_row @ mask * has_column).sum(1, dtype=float)
+    return areas_kept >= _SUBJECT_KEPT * mask.sum(dtype=float)
 
 
-def golden_framing(picture: Picture, largest: Framing, horizon: Array) -> Framing | None:
+def golden_framing(
+    picture: Picture, largest: Framing, horizon: Array, subject: Subject
+) -> Framing | None:
     """The largest crop that a unit-square line cuts in the golden ratio, among those that keep
     the subject. None if they are all too small."""
     aspect, corners = picture.width / picture.height, _corners(picture, largest.to_photo)
@@ -104,7 +119,7 @@ def golden_framing(picture: Picture, largest: Framing, horizon: Array) -> Framin
     sizes = np.outer(heights, [aspect, 1])
 
     is_large = heights >= _MIN_GOLDEN_HEIGHT * largest.crop.height
-    is_allowed = is_large & _keeps_subject(picture, largest, centres, sizes)
+    is_allowed = is_large & _keeps_subject(subject, largest, centres, sizes)
     if not is_allowed.any():
         return None
     best = np.where(is_allowed, heights.round(6), 0).argmax()

@@ -12,7 +12,7 @@ from semline.core.arrays import Array
 from semline.detection.detector import Detector
 from semline.horizon.cues import WORKING_SIDE, gather_evidence
 from semline.horizon.gravity import Gravity, estimate_gravity
-from semline.levelling.framing import Framing, golden_framing, largest_framing
+from semline.levelling.framing import Framing, Subject, golden_framing, largest_framing
 from semline.levelling.options import check_crop_and_rule, checked_angle
 from semline.levelling.tilt import Tilt, careful_tilt, primary_tilt
 from semline.levelling.upright import plan_upright
@@ -75,9 +75,15 @@ def _with_note(tilt: Tilt, note: str) -> Tilt:
 
 
 def _plan(
-    picture: Picture, gravity: Gravity, tilt: Tilt, crop: str, upright: bool, angle: float | None
+    picture: Picture,
+    gravity: Gravity,
+    tilt: Tilt,
+    subject: Subject | None,
+    crop: str,
+    upright: bool,
+    angle: float | None,
 ) -> Levelling:
-    with_angle = partial(_plan, picture, gravity, tilt, crop, upright)
+    with_angle = partial(_plan, picture, gravity, tilt, subject, crop, upright)
     if angle is not None:
         tilt = replace(tilt, angle=angle, reason="your own angle", unsure=False)
 
@@ -91,9 +97,9 @@ def _plan(
         return Levelling(picture, tilt, None, with_angle)
     framing = largest_framing(picture, tilt.angle, keystone)
     if crop == "golden":
-        if tilt.line is None or not tilt.is_visible:
+        if tilt.line is None or subject is None:
             tilt = _with_note(tilt, "no visible horizon for a golden crop")
-        elif golden := golden_framing(picture, framing, tilt.line):
+        elif golden := golden_framing(picture, framing, tilt.line, subject):
             framing = golden
         else:
             tilt = _with_note(tilt, "a golden crop would cut off too much")
@@ -121,4 +127,7 @@ def plan_level(
     picture = read_picture(image, WORKING_SIDE)
     gravity = estimate_gravity(gather_evidence(picture, detector or Detector()))
     tilt = primary_tilt(gravity) if rule == "primary" else careful_tilt(gravity)
-    return _plan(picture, gravity, tilt, crop, upright, angle)
+    subject = None
+    if crop == "golden" and tilt.is_visible:  # it stands out from the layers along the horizon
+        subject = Subject.of(picture, tilt.angle or tilt.suggested or 0)
+    return _plan(picture, gravity, tilt, subject, crop, upright, angle)

@@ -1,5 +1,6 @@
 """The one exception that users are meant to see."""
 
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -7,6 +8,12 @@ from typing import Any, NoReturn, TypeVar
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
+# OpenCV, onnxruntime, torch and the image decoders have no type for it, and say so only in words.
+_OUT_OF_MEMORY = re.compile(
+    r"bad[_ ]alloc|(insufficient|out of) memory|(failed to|can't|cannot) allocate"
+    r"|memory allocation|can't start new thread",
+    re.IGNORECASE,
+)
 
 
 class SemlineError(Exception):
@@ -24,10 +31,24 @@ def cause_of(error: BaseException) -> str:
 
 
 @contextmanager
+def memory_for(name: object) -> Iterator[None]:
+    """Running out of memory in the block, in whichever library, is an error that names `name`."""
+    try:
+        yield
+    except SemlineError:
+        raise
+    except Exception as error:
+        if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(cause_of(error)):
+            raise SemlineError(f"{name}: not enough memory") from error
+        raise
+
+
+@contextmanager
 def exit_on_error() -> Iterator[None]:
     """For entry points: a message and an exit status instead of a traceback."""
     try:
-        yield
+        with memory_for("stopped"):
+            yield
     except SemlineError as error:
         sys.exit(f"semline: {error}")
     except KeyboardInterrupt:

@@ -2,27 +2,20 @@
 
 import io
 import os
-import struct
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-import pi_heif
-from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image
 
 from semline.core.arrays import Array
-from semline.core.errors import SemlineError, cause_of
-
-MAX_PIXELS = 260_000_000
-
-pi_heif.register_heif_opener()
-# Pillow's own limit is below what phones now take.
-if Image.MAX_IMAGE_PIXELS is not None:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors write megabytes of XMP
+from semline.core.errors import SemlineError
+from semline.photos.heif_items import clean_aperture
+from semline.photos.jpeg_decoding import decode_jpeg
+from semline.photos.opening import FAULTS, JPEG_FORMATS, decoding, opened
+from semline.photos.opening import MAX_PIXELS as MAX_PIXELS
 
 # For each EXIF orientation: transpose, then flip top to bottom, then flip left to right.
 _UPRIGHTING = {
@@ -64,47 +57,11 @@ def _from_array(pixels: Array) -> Image.Image:
     return Image.fromarray(pixels)
 
 
-@contextmanager
-def decoding(name: object) -> Iterator[None]:
-    """Whatever fails in the block is reported as a fault of the image called `name`."""
-    try:
-        yield
-    except UnidentifiedImageError as error:
-        raise SemlineError(f"{name}: not an image, or a damaged one") from error
-    except Image.DecompressionBombError as error:
-        limit = f"the limit of {MAX_PIXELS // 10**6} megapixels"
-        raise SemlineError(f"{name}: larger than {limit}") from error
-    except MemoryError as error:
-        raise SemlineError(f"{name}: not enough memory for this image") from error
-    # Pillow's decoders report damage with all of these.
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise SemlineError(f"{name}: {cause_of(error)}") from error
-    except (struct.error, LookupError, TypeError, ArithmeticError) as error:
-        raise SemlineError(f"{name}: the image is damaged: {cause_of(error)}") from error
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[Image.Image]:
-    """The file as a lazy Pillow image. Whatever fails in the block is reported with its name."""
-    with decoding(path):
-        if path.is_file() and not path.stat().st_size:
-            raise SemlineError(f"{path}: the file is empty")
-        with Image.open(path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            yield image
-
-
-def _exif(image: Image.Image) -> Image.Exif:
-    try:
-        return image.getexif()
-    except (SyntaxError, struct.error):  # damaged tags are no reason to refuse the pixels
-        return Image.Exif()
-
-
 def _orientation_tag(image: Image.Image) -> int:
-    tag = _exif(image).get(ExifTags.Base.Orientation)
-    return int(tag) if tag in _UPRIGHTING else 1
+    with suppress(*FAULTS):  # damaged tags are no reason to refuse the pixels
+        tag = image.getexif().get(ExifTags.Base.Orientation)
+        return int(tag) if tag in _UPRIGHTING else 1
+    return 1
 
 
 def orientation_of(image: Image.Image) -> int:
@@ -115,8 +72,8 @@ def orientation_of(image: Image.Image) -> int:
 
 
 def _focal_35mm(image: Image.Image) -> float | None:
-    with suppress(ValueError, TypeError, OSError, struct.error):
-        focal = _exif(image).get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+    with suppress(*FAULTS):
+        focal = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
         return float(focal) if isinstance(focal, int) and focal > 0 else None
     return None
 
@@ -125,7 +82,7 @@ def uprighting(orientation: int) -> tuple[bool, bool, bool]:
     return _UPRIGHTING.get(orientation, (False, False, False))
 
 
-def _upright(pixels: Array, orientation: int) -> Array:
+def upright(pixels: Array, orientation: int) -> Array:
     transpose, flip_rows, flip_columns = uprighting(orientation)
     pixels = pixels.swapaxes(0, 1) if transpose else pixels
     return np.ascontiguousarray(pixels[:: -1 if flip_rows else 1, :: -1 if flip_columns else 1])
@@ -161,26 +118,54 @@ def _to_rgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def _shown_box(image: Image.Image, path: Path | None) -> tuple[int, int, int, int]:
+    """Pillow ignores an AVIF's crop. HEIF's decoder applies it."""
+    if path and image.format == "AVIF":
+        return clean_aperture(path.read_bytes(), image.size)
+    return 0, 0, *image.size
+
+
+def _decode_reduced(
+    image: Image.Image, path: Path, size: tuple[int, int], strict: bool
+) -> tuple[Image.Image, tuple[float, float, float, float] | None]:
+    """No more of a file than `size` needs, and the part of that which is the picture."""
+    if image.format not in JPEG_FORMATS:
+        box = _shown_box(image, path)
+        return image if box == (0, 0, *image.size) else image.crop(box), None
+    width = image.width
+    drafted = image.draft(None, size)  # at 1/2, 1/4 or 1/8 scale
+    box = drafted[1] if drafted else (0, 0, *image.size)
+    if not strict:
+        return image, box
+    samples = decode_jpeg(path.read_bytes(), reduction=round(width / box[2]))
+    layout = "RGBX" if image.mode == "RGB" else image.mode
+    return Image.frombytes(image.mode, image.size, samples, "raw", layout), box
+
+
 def _read(
-    image: Image.Image, side: int, square: bool, ours: bool, decoded: Image.Image | None = None
+    image: Image.Image,
+    side: int,
+    square: bool,
+    path: Path | None = None,
+    decoded: Image.Image | None = None,
+    strict: bool = False,
 ) -> Picture:
+    """Without a `path` the image is a caller's own, and must not be altered."""
     # HEIF and TIFF come upright from their decoders.
     stored = image.info.get("original_orientation") or _orientation_tag(image)
     focal, orientation = _focal_35mm(image), orientation_of(image)
-    width, height = image.size
+    left, top, right, bottom = _shown_box(image, path)
+    width, height = right - left, bottom - top
     shrink = min(1, side / max(width, height))
     size = (
         (side, side) if square else (max(1, round(width * shrink)), max(1, round(height * shrink)))
     )
-    # A JPEG can be decoded at 1/2, 1/4 or 1/8 scale, but that would alter a caller's own image.
-    drafted = image.draft(None, size) if ours else None
-    resized = _resizable(decoded or image).resize(
-        size, Image.Resampling.BILINEAR, drafted[1] if drafted else None, reducing_gap=3
-    )
+    source, box = _decode_reduced(image, path, size, strict) if path else (decoded or image, None)
+    resized = _resizable(source).resize(size, Image.Resampling.BILINEAR, box, reducing_gap=3)
     pixels = np.array(_to_rgb(resized, image.info.get("icc_profile")))
     if uprighting(orientation)[0]:
         width, height = height, width
-    return Picture(_upright(pixels, orientation), width, height, focal, stored)
+    return Picture(upright(pixels, orientation), width, height, focal, stored)
 
 
 def _name_of(image: Image.Image) -> str:
@@ -193,35 +178,43 @@ def snapshot(source: Source) -> Source:
         return source.copy()
     if isinstance(source, Image.Image):
         with decoding(_name_of(source)):
-            exif, copy = _exif(source), source.copy()
-            copy.getexif()[ExifTags.Base.Orientation] = exif.get(ExifTags.Base.Orientation, 1)
+            orientation, copy = orientation_of(source), source.copy()
+            with suppress(*FAULTS):
+                copy.getexif()[ExifTags.Base.Orientation] = orientation
             return copy
     return source
 
 
-def read_picture(source: Source, side: int, *, square: bool = False) -> Picture:
-    """Read a photo shrunk to fit within `side` pixels, or stretched to a square of that side."""
+def read_picture(
+    source: Source, side: int, *, square: bool = False, strict: bool = False
+) -> Picture:
+    """Read a photo shrunk to fit within `side` pixels, or stretched to a square of that side.
+
+    strict: refuse a JPEG file with corrupt data, which is otherwise read as well as it can be.
+    """
     if isinstance(source, Picture):
         return replace(source, pixels=read_picture(source.pixels, side, square=square).pixels)
     if isinstance(source, np.ndarray):
         source = _from_array(source)
     if isinstance(source, Image.Image):
         with decoding(_name_of(source)):
-            return _read(source, side, square, ours=False)
+            return _read(source, side, square)
     if not isinstance(source, str | os.PathLike):
         raise SemlineError(f"expected a path, a PIL image or an array, not {type(source).__name__}")
     with opened(Path(source)) as image:
-        return _read(image, side, square, ours=True)
+        return _read(image, side, square, Path(source), strict=strict)
 
 
 def read_decoded(path: Path, decoded: Image.Image, side: int) -> Picture:
     """Like `read_picture`, for a caller who has already decoded its pixels, at any scale."""
     with opened(path) as image:
-        return _read(image, side, square=False, ours=False, decoded=decoded)
+        return _read(image, side, square=False, decoded=decoded)
 
 
 def picture_size(path: Path) -> tuple[int, int]:
     """Upright width and height, from the header where the format allows."""
     with opened(path) as image:
         transposed = uprighting(orientation_of(image))[0]
-        return (image.height, image.width) if transposed else image.size
+        left, top, right, bottom = _shown_box(image, path)
+        width, height = right - left, bottom - top
+        return (height, width) if transposed else (width, height)

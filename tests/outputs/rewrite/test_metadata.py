@@ -33,17 +33,18 @@ from libraries import (
 from PIL import Image, ImageCms, ImageOps
 
 from semline import Levelling, SemlineError, level_photos, plan_level
-from semline.outputs.rewrite.heif_items import read_items
 from semline.outputs.rewrite.metadata import nclx
 from semline.outputs.rewrite.metadata.turn import Turn
 from semline.outputs.rewrite.opening import CannotTurn, encode_checked, open_container, parsing
 from semline.outputs.rewrite.png import SIGNATURE, read_chunks
-from semline.photos.reading import decoding, read_picture
+from semline.photos.heif_items import read_items
+from semline.photos.opening import decoding
+from semline.photos.reading import read_picture
 
 # What a turn is meant to change, and what only describes how the pixels are stored.
 CHANGES = re.compile(
     r"Orientation|Image(Width|Height)|Thumbnail|Region|SubjectArea|MPImage|ItemLength|Strip"
-    r"|QuickTime|Meta:|FileType|MIMEType"
+    r"|FocalLengthIn35mm|QuickTime|Meta:|FileType|MIMEType"
 )
 UNDO = {1: None, 2: 0, 3: 3, 4: 1, 5: 5, 6: 2, 7: 6, 8: 4}  # Pillow's transposition for each
 
@@ -104,7 +105,7 @@ def camera_jpeg(orientation=1):
         encoded(stored, quality=95, comment="A note"),
         segment(0xE1, b"Exif\0\0" + camera_exif(stored, orientation)),
         segment(0xED, iptc),
-        segment(0xE9, b"Nobody knows\0\xff\xd9"),
+        segment(0xEA, b"UNICODE\0A remark\0\xff\xd9"),
     )
 
 
@@ -151,7 +152,7 @@ def test_a_cameras_jpeg_loses_no_tag_and_gets_a_new_thumbnail(level):
         "IMG:A maker",
         "A gull",
     )
-    assert not lost(before, after) and not dropped and b"Nobody knows" in output.read_bytes()
+    assert not lost(before, after) and not dropped and b"A remark" in output.read_bytes()
     picture = Image.open(output)
     assert after["IFD0:Orientation"] == 1 and after["IFD0:Copyright"] == "© Jörg 写真"
     assert (after["ExifIFD:ExifImageWidth"], after["ExifIFD:ExifImageHeight"]) == picture.size
@@ -232,7 +233,8 @@ def test_what_a_maker_note_may_point_at_stays_in_its_place(level, preview_size):
     original = with_attached(camera_jpeg(), preview, kind=0x10001, rest=b"the maker's own")
     output, dropped = level("a.jpg", original)
     content, start = output.read_bytes(), original.index(preview)
-    assert len(content) == len(original) and content.endswith(b"the maker's own") and not dropped
+    assert len(content) == len(original) and content.endswith(b"the maker's own")
+    assert dropped == ["the alignment of the data after the picture"]
     marks = [mark_in(Image.open(io.BytesIO(jpeg))) for jpeg in (content, content[start:])]
     assert marks[0] == pytest.approx(marks[1], abs=0.01)
 

@@ -1,23 +1,26 @@
 """HEIC becomes JPEG, and AVIF is encoded anew. Whatever else they hold is named as dropped."""
 
 import io
+import math
 import struct
+from bisect import bisect
 
 import numpy as np
 import pi_heif
 from PIL import Image
 
-from semline.outputs.rewrite import jpeg_segments as jpeg
-from semline.outputs.rewrite.heif_items import Item, read_boxes, read_items
+from semline.outputs.rewrite import jpeg_blocks
 from semline.outputs.rewrite.metadata import exif, nclx, xmp
+from semline.outputs.rewrite.metadata.known_blocks import HEIF_BOXES, HEIF_PROPERTIES
 from semline.outputs.rewrite.metadata.turn import Turn
-from semline.outputs.rewrite.pixels import Channels, turn_samples
+from semline.outputs.rewrite.pixels import Channels, to_image, turn_samples
+from semline.photos.heif_items import Item, clean_aperture, read_boxes, read_items
+from semline.photos.jpeg_segments import APP1, LONGEST, join
 
-_QUALITY = 95
-_PLAIN_BOXES = (b"ftyp", b"meta", b"mdat", b"free", b"skip")
-# Those that the decoder applies, or that we carry.
-_KNOWN_PROPERTIES = {b"ispe", b"pixi", b"colr", b"irot", b"imir", b"clap", b"pasp"}
-_KNOWN_PROPERTIES |= {b"hvcC", b"av1C"}
+_AVIF_QUALITY = 95
+_JPEG_QUALITIES = range(75, 96)
+_JPEG_EXCESS = 1.25  # JPEG is the weaker coder, so it may spend this many of the HEIC's bits
+_TRIAL_PIXELS = 500_000
 _ALPHA_NAMES = (b"auxid:1\0", b"auxiliary:alpha")
 _AUXILIARIES = {
     b"auxid:2\0": "depth map",
@@ -46,12 +49,25 @@ def _name_of(item: Item) -> str:
     return "further metadata" if b"cdsc" in item.references else "further images"
 
 
+def _jpeg_quality(image: Image.Image, bytes_per_pixel: float) -> int:
+    """The highest within that rate, tried on rows of blocks from all over the picture."""
+    pixels, step = np.asarray(image), max(1, image.width * image.height // _TRIAL_PIXELS)
+    trial = Image.fromarray(pixels[np.arange(len(pixels)) // 16 % step == 0])
+
+    def rate(quality: int) -> float:
+        trial.save(buffer := io.BytesIO(), "JPEG", quality=quality, optimize=True)
+        return buffer.tell() / (trial.width * trial.height)
+
+    return _JPEG_QUALITIES[max(0, bisect(_JPEG_QUALITIES, bytes_per_pixel, key=rate) - 1)]
+
+
 class _Heif:
     def __init__(self, content: bytes) -> None:
         self._content = content
         self._items, self._main = read_items(content)
         tiles = self._items[self._main].references.get(b"dimg", [])
         parts = [self._items[number] for number in [*tiles[:1], self._main]]
+        self._coded_length = sum(self._items[number].length for number in [*tiles, self._main])
         self._properties = [box for part in parts for box in part.properties]
         tags = [data for kind, data in self._properties if kind == b"colr" and data[:4] == b"nclx"]
         self._primaries, self._curve = struct.unpack_from(">HH", tags[-1], 4) if tags else (2, 2)
@@ -72,10 +88,10 @@ class _Heif:
         if (bits := _bits(dict(self._properties))) > 8:
             turn.drop(f"{bits} bits")
         for kind, _ in read_boxes(self._content):
-            if kind not in _PLAIN_BOXES:
+            if kind not in HEIF_BOXES:
                 turn.drop("motion clip" if kind == b"mpvd" else "the maker's own data")
         for kind, _ in self._properties:
-            if kind not in _KNOWN_PROPERTIES:
+            if kind not in HEIF_PROPERTIES:
                 turn.drop("HDR light levels" if kind in (b"clli", b"mdcv") else "further metadata")
         grids = [item for item in self._items.values() if item.kind == b"grid"]
         tiles = {number for grid in grids for number in grid.references.get(b"dimg", [])}
@@ -111,7 +127,7 @@ class Heic(_Heif):
             self._profile = nclx.icc_profile(self._primaries)
         if self._image.has_alpha:
             turn.drop("transparency")
-        if len(jpeg.XMP + self._xmp.data) > jpeg.LONGEST:
+        if len(jpeg_blocks.XMP + self._xmp.data) > LONGEST:
             self._xmp.data = b""
             turn.drop("XMP")
 
@@ -122,40 +138,43 @@ class Heic(_Heif):
             self._profile = None
         turned = turn_samples(samples, turn, is_upright=True)
         turned = (turned >> 8 * (turned.itemsize - 1)).astype(np.uint8, copy=False)
-        image = Image.fromarray(turned[..., 0] if turned.shape[2] == 1 else turned)
+        image = to_image(turned)
         if image.has_transparency_data:
             white = Image.new("RGBA", image.size, "white")
             image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
         buffer = io.BytesIO()
-        image.save(buffer, "JPEG", quality=_QUALITY, icc_profile=self._profile)
-        segments = jpeg.split(jpeg.APP1, exif.HEADER, self._exif.data)
-        segments += jpeg.split(jpeg.APP1, jpeg.XMP, self._xmp.data)
+        source_rate = self._coded_length / math.prod(self._image.size)
+        quality = _jpeg_quality(image, _JPEG_EXCESS * source_rate)
+        image.save(buffer, "JPEG", quality=quality, optimize=True, icc_profile=self._profile)
+        segments = jpeg_blocks.split(APP1, exif.HEADER, self._exif.data)
+        segments += jpeg_blocks.split(APP1, jpeg_blocks.XMP, self._xmp.data)
         encoded = buffer.getvalue()
         after_jfif = 4 + int.from_bytes(encoded[4:6])
-        return encoded[:after_jfif] + jpeg.join(segments) + encoded[after_jfif:]
+        return encoded[:after_jfif] + join(segments) + encoded[after_jfif:]
 
 
 class Avif(_Heif):
     def encode(self, turn: Turn) -> bytes:
         with Image.open(io.BytesIO(self._content)) as image:
             channels: Channels = "straight alpha" if image.mode == "RGBA" else "plain"
-            turned = turn_samples(np.asarray(image), turn, channels)
+            left, top, right, bottom = clean_aperture(self._content, image.size)
+            turned = turn_samples(np.asarray(image)[top:bottom, left:right], turn, channels)
             profile = image.info.get("icc_profile")
-        # Pillow would rebuild EXIF, so it gets a stand-in of the same length.
-        stand_in = _EMPTY_TIFF.ljust(len(self._exif.data), b"\xa5") if self._exif.data else b""
+        # Pillow would rebuild EXIF, so it gets a placeholder of the same length.
+        placeholder = _EMPTY_TIFF.ljust(len(self._exif.data), b"\xa5") if self._exif.data else b""
         is_subsampled = dict(self._properties)[b"av1C"][2] & 0x0C
         buffer = io.BytesIO()
-        Image.fromarray(turned[..., 0] if turned.shape[2] == 1 else turned).save(
+        to_image(turned).save(
             buffer,
             "AVIF",
-            quality=_QUALITY,
+            quality=_AVIF_QUALITY,
             subsampling="4:0:0" if turned.shape[2] == 1 else "4:2:0" if is_subsampled else "4:4:4",
             icc_profile=profile,
-            exif=stand_in,
+            exif=placeholder,
             xmp=self._xmp.data,
         )
         encoded = buffer.getvalue().replace(
-            stand_in, self._exif.data.ljust(len(stand_in), b"\0"), 1
+            placeholder, self._exif.data.ljust(len(placeholder), b"\0"), 1
         )
         before, tag, after = encoded.partition(b"colrnclx")
         colours = struct.pack(">HH", self._primaries, self._curve)

@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import Any
 
 import cv2
-import numpy as np
 from PIL import Image, JpegImagePlugin
 
 from semline.core.arrays import Array
-from semline.outputs.rewrite.jpeg_segments import END, SCAN, Segment, join, read_segments
 from semline.outputs.rewrite.metadata.turn import Turn
 from semline.outputs.rewrite.pixels import BAND_ROWS, Channels, map_bands, turn_samples
+from semline.photos.jpeg_decoding import decode_jpeg, open_without_metadata
+from semline.photos.jpeg_segments import END, SCAN, SEQUENTIAL_FRAMES, Segment, join, read_segments
 
-_BASELINE_FRAMES, _RESTART_INTERVAL, _FIRST_RESTART = (0xC0, 0xC1), 0xDD, 0xD0
+_RESTART_INTERVAL, _FIRST_RESTART = 0xDD, 0xD0
 _SUBSAMPLINGS: dict[int, Channels] = {0: "plain", 1: "RGBX 4:2:2"}  # Pillow writes others as 4:2:0
 _MOST_BLOCKS = 65535  # between two restarts
 
@@ -30,7 +30,7 @@ def without_metadata(encoded: bytes) -> tuple[list[Segment], bytes]:
 def _join_bands(bands: list[bytes], width: int, height: int) -> bytes:
     """JPEGs with the same tables are one JPEG, once restart markers stand between their scans."""
     tables, _ = without_metadata(bands[0])
-    frame = next(segment for segment in tables if segment.marker in _BASELINE_FRAMES)
+    frame = next(segment for segment in tables if segment.marker in SEQUENTIAL_FRAMES)
     frame.payload = frame.payload[:1] + struct.pack(">H", height) + frame.payload[3:]
     across, down = divmod(frame.payload[7], 16) if frame.payload[5] > 1 else (1, 1)
     blocks = -(-width // (8 * across)) * (BAND_ROWS // (8 * down))
@@ -43,14 +43,14 @@ def _join_bands(bands: list[bytes], width: int, height: int) -> bytes:
     return b"".join([*parts, END])
 
 
-def preview_of(main: bytes, old: bytes, room: int) -> tuple[tuple[int, int], bytes]:
+def preview_of(main: bytes, old: bytes, capacity: int) -> tuple[tuple[int, int], bytes]:
     """The size, tables and scans of a copy of `main` that is no larger than the `old` preview."""
-    with Image.open(io.BytesIO(main)) as picture, Image.open(io.BytesIO(old)) as earlier:
+    with open_without_metadata(main) as picture, open_without_metadata(old) as earlier:
         picture.thumbnail(earlier.size)
         preview = picture.convert("RGB")
     for quality in (85, 70, 50):
         preview.save(buffer := io.BytesIO(), "JPEG", quality=quality, optimize=True)
-        if buffer.tell() <= room:
+        if buffer.tell() <= capacity:
             break
     tables, scans = without_metadata(buffer.getvalue())
     return preview.size, join(tables) + scans
@@ -62,7 +62,7 @@ class JpegPixels:
     def __init__(self, content: bytes) -> None:
         self._content = content
         self._ahead: Future[Array] | None = None
-        with JpegImagePlugin.JpegImageFile(io.BytesIO(content)) as image:
+        with open_without_metadata(content) as image:
             self.size, self.mode = image.size, image.mode
             self._is_colour = image.mode == "RGB"
             components = bytes(layer[0] for layer in image.layer)
@@ -79,12 +79,12 @@ class JpegPixels:
     def decode_ahead(self) -> None:
         """Start on another thread, for when a core would stand idle."""
         pool = ThreadPoolExecutor(1)
-        self._ahead = pool.submit(self._decode)
+        self._ahead = pool.submit(decode_jpeg, self._content)
         pool.shutdown(wait=False)
 
     @cached_property
     def _samples(self) -> Array:
-        return self._ahead.result() if self._ahead else self._decode()
+        return self._ahead.result() if self._ahead else decode_jpeg(self._content)
 
     def reduced(self, side: int) -> Image.Image | None:
         """A copy at least `side` long, where that is quicker than decoding a second time."""
@@ -97,14 +97,6 @@ class JpegPixels:
             small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return Image.fromarray(small[..., :3])
 
-    def _decode(self) -> Array:
-        if not self._is_colour:
-            return np.asarray(JpegImagePlugin.JpegImageFile(io.BytesIO(self._content)))
-        # Straight into an array, since copying out of Pillow takes half as long as decoding.
-        samples = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        Image.frombuffer("RGBX", self.size, samples).frombytes(self._content, "jpeg", "RGB", "")
-        return samples
-
     def _encode(self, samples: Array, optimise: bool = False) -> bytes:
         mode = "RGBX" if self._is_colour else self.mode
         image = Image.frombuffer(mode, samples.shape[1::-1], samples)
@@ -114,7 +106,7 @@ class JpegPixels:
             return file.read()
 
     def turned(self, turn: Turn, *, optimise: bool = False) -> bytes:
-        """The new tables and scans. Optimised ones take longer to make, and less room."""
+        """The new tables and scans. Optimised ones take longer to make, and less capacity."""
         width, height = turn.size_for(self.size)
         channels = _SUBSAMPLINGS.get(self._options["subsampling"], "RGBX 4:2:0")
         fits_bands = height > BAND_ROWS and -(-width // 8) * BAND_ROWS // 8 <= _MOST_BLOCKS

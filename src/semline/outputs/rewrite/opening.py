@@ -1,24 +1,21 @@
 """Choose a file's container by its content, and say when it must not be turned."""
 
-import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
-
-from PIL import Image
 
 from semline.outputs.rewrite.heif import Avif, Heic
 from semline.outputs.rewrite.jpeg import Jpeg
 from semline.outputs.rewrite.metadata.turn import Turn
 from semline.outputs.rewrite.metadata.xmp import is_panorama
-from semline.outputs.rewrite.plain import Plain
+from semline.outputs.rewrite.plain import Bmp, Gif, Netpbm
 from semline.outputs.rewrite.png import Png
 from semline.outputs.rewrite.tiff import TiffFile
 from semline.outputs.rewrite.webp import WebP
-from semline.photos.reading import opened
+from semline.photos.opening import open_image, opened
 
 
 class Container(Protocol):
@@ -30,6 +27,21 @@ class Container(Protocol):
 
     def encode(self, turn: Turn) -> bytes:
         """After `patch`: the whole file, with turned pixels."""
+
+
+# By Pillow's name for the format.
+_CONTAINERS: dict[str | None, Callable[[bytes], Container]] = {
+    "JPEG": Jpeg,
+    "MPO": Jpeg,
+    "PNG": Png,
+    "TIFF": TiffFile,
+    "WEBP": WebP,
+    "HEIF": Heic,
+    "AVIF": Avif,
+    "GIF": Gif,
+    "BMP": Bmp,
+    "PPM": Netpbm,
+}
 
 
 class CannotTurn(Exception):
@@ -47,7 +59,7 @@ def parsing() -> Iterator[None]:
 def encode_checked(container: Container, turn: Turn) -> bytes:
     """A file whose own structure lied to us must not pass for a photo."""
     content = container.encode(turn)
-    with Image.open(io.BytesIO(content)) as image:
+    with open_image(content) as image:
         if image.size != turn.size:
             raise ValueError("its structure is damaged")
     return content
@@ -56,25 +68,10 @@ def encode_checked(container: Container, turn: Turn) -> bytes:
 def open_container(path: Path) -> Container:
     with opened(path) as image:
         kind, content = image.format, path.read_bytes()
-    container: Container
-    with parsing():
-        match kind:
-            case "JPEG" | "MPO":
-                container = Jpeg(content)
-            case "PNG":
-                container = Png(content)
-            case "TIFF":
-                container = TiffFile(content)
-            case "WEBP":
-                container = WebP(content)
-            case "HEIF":
-                container = Heic(content)
-            case "AVIF":
-                container = Avif(content)
-            case "GIF" | "BMP" | "PPM":
-                container = Plain(content)
-            case _:
-                raise CannotTurn(f"is a {kind} file, which cannot be rewritten")
+        if kind not in _CONTAINERS:
+            raise CannotTurn(f"is a {kind} file, which cannot be rewritten")
+        with parsing():
+            container = _CONTAINERS[kind](content)
     if isinstance(container, TiffFile) and container.is_raw:
         raise CannotTurn("is a RAW file inside, which only a RAW developer can turn")
     if isinstance(container, TiffFile) and container.is_map:

@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from semline.core.arrays import Array
 from semline.core.parallel import ordered_map
@@ -89,7 +90,7 @@ def map_bands(
 ) -> Iterator[Output]:
     """`finish` of each [BAND_ROWS, columns, channels] band of the result, from the top.
 
-    samples: the stored picture, or a twin of it at another size.
+    samples: the stored picture, or one that lies over it at another size.
     """
     samples = np.atleast_3d(samples)
     source = samples.shape[1], samples.shape[0]
@@ -112,7 +113,17 @@ def turn_samples(
     return np.concatenate(list(bands))
 
 
-def decode_deep(content: bytes | bytearray) -> Array:
+def turn_bits(picture: Array | Image.Image, turn: Turn) -> Iterator[Array]:
+    """The bands of a 1-bit picture, eight pixels to a byte, with each row's last byte padded."""
+    levels = (np.asarray(picture) != 0) * np.uint8(255)
+    return map_bands(lambda band: np.packbits(band[..., 0] >= 128, axis=1), levels, turn)
+
+
+def to_image(samples: Array) -> Image.Image:
+    return Image.fromarray(samples[..., 0] if samples.shape[2] == 1 else samples)
+
+
+def decode_16_bit(content: bytes | bytearray) -> Array:
     """With OpenCV, since Pillow drops the low byte of 16-bit colour."""
     samples = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
     if samples is None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
+from semline.outputs.rewrite.metadata import known_blocks
 from semline.outputs.rewrite.metadata.exif import patch_exif
 from semline.outputs.rewrite.metadata.turn import Turn
 from semline.outputs.rewrite.metadata.xmp import patch_xmp
@@ -30,6 +31,7 @@ def read_chunks(content: bytes) -> Iterator[tuple[bytes, bytes]]:
 class WebP:
     def __init__(self, content: bytes) -> None:
         self._content, self._chunks = content, list(read_chunks(content))
+        self._trailer = content[_end_of(content) :]
         self.packets = [data for kind, data in self._chunks if kind == b"XMP "]
         self.has_frames = any(kind == b"ANMF" for kind, _ in self._chunks)
 
@@ -40,7 +42,11 @@ class WebP:
             elif kind == b"XMP ":
                 self._chunks[number] = kind, patch_xmp(data, turn)
             elif kind == b"C2PA":
-                turn.drop("the validity of its content credentials")
+                turn.drop(known_blocks.CREDENTIALS)
+            elif kind not in known_blocks.WEBP_CHUNKS:
+                known_blocks.drop_unknown(f"{kind.decode('latin-1')} chunk", turn)
+        if not known_blocks.is_padding(self._trailer):
+            turn.drop(known_blocks.TRAILER)
 
     def encode(self, turn: Turn) -> bytes:
         with Image.open(io.BytesIO(self._content)) as image:
@@ -65,4 +71,4 @@ class WebP:
             for kind, data in chunks
         )
         head = struct.pack("<4sI4s", b"RIFF", len(body) + 4, b"WEBP")
-        return head + body + self._content[_end_of(self._content) :]
+        return head + body + self._trailer

@@ -35,6 +35,7 @@ class Tiff:
         self.data, self.order = bytearray(content), _BYTE_ORDERS[bytes(content[:2])]
         self.is_big = self._unpack("H", 2)[0] == _BIG_TIFF
         self._offset, self._count = ("Q", "Q") if self.is_big else ("I", "H")
+        self.offset_type = LONG8 if self.is_big else LONG
         self.first_link = self._word = struct.calcsize(self._offset)
 
     def _unpack(self, layout: str, position: int) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ _ATTRIBUTE = re.compile(rb"""\s([^\s=<>]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')"""
 _TAG = re.compile(rb"""<(/?)([^\s<>/!?]++)((?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)>""")
 
 
-@dataclass
+@dataclass(eq=False)
 class Property:
     """An element or an attribute, since XMP lets a property be written as either."""
 

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 
 from semline.outputs.rewrite.metadata.exif import patch_exif
+from semline.outputs.rewrite.metadata.known_blocks import PHOTOSHOP_RESOURCES, drop_unknown
 from semline.outputs.rewrite.metadata.turn import Turn
 
 HEADER = b"Photoshop 3.0\0"
@@ -27,14 +28,16 @@ def _resources(block: bytes) -> Iterator[tuple[int, slice]]:
 def patch_resources(block: bytes, turn: Turn) -> bytes:
     patched = bytearray(block)
     for number, span in _resources(block):
-        room = span.stop - span.start - _THUMBNAIL.size
-        if number in _THUMBNAILS and room > 0 and (thumbnail := turn.thumbnail(room)):
+        capacity = span.stop - span.start - _THUMBNAIL.size
+        if number in _THUMBNAILS and capacity > 0 and (thumbnail := turn.thumbnail(capacity)):
             jpeg, (width, height) = thumbnail
             row = (3 * width + 3) // 4 * 4
             head = _THUMBNAIL.pack(1, width, height, row, row * height, len(jpeg), 24, 1)
-            patched[span] = head + jpeg.ljust(room, b"\0")
+            patched[span] = head + jpeg.ljust(capacity, b"\0")
         elif number == _EXIF:
             patched[span] = patch_exif(block[span], turn)
         elif number in _PATHS:
             turn.drop("the clipping paths' alignment")
+        elif number not in PHOTOSHOP_RESOURCES:
+            drop_unknown(f"Photoshop resource {number}", turn)
     return bytes(patched)

@@ -1,6 +1,7 @@
 """The change of geometry that pixels, regions and thumbnails all follow."""
 
 import io
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +41,11 @@ class Turn:
     def stored_size(self) -> tuple[int, int]:
         return self.upright_size[::-1] if self.transposes else self.upright_size
 
+    @property
+    def crop_factor(self) -> float:
+        """How many times longer a lens would have shown just the result, by the diagonal."""
+        return math.hypot(*self.upright_size) / math.hypot(*self.size)
+
     def to_source(self, source: tuple[int, int], size: tuple[int, int], orientation: int) -> Array:
         """From the pixels of a result of any size to those of a source of any size."""
         transpose, flip_rows, flip_columns = uprighting(orientation)
@@ -52,7 +58,7 @@ class Turn:
         return np.diag([*source, 1]) @ to_stored @ to_unit @ self.to_upright @ from_result
 
     def size_for(self, stored: tuple[int, int]) -> tuple[int, int]:
-        """The result's size for a smaller twin of the stored picture, such as a gain map."""
+        """The result's size for a picture that lies over the stored one, such as a gain map."""
         scale = max(stored) / max(self.upright_size)
         return max(1, round(self.size[0] * scale)), max(1, round(self.size[1] * scale))
 
@@ -81,15 +87,15 @@ class Turn:
             matrix = self.to_source(preview.size, size, orientation=1)
             return Image.fromarray(resample(np.asarray(preview), matrix, *size))
 
-    def thumbnail(self, room: int, side: int = 160) -> tuple[bytes, tuple[int, int]] | None:
-        """A JPEG of the result in at most `room` bytes, and its size."""
+    def thumbnail(self, capacity: int, side: int = 160) -> tuple[bytes, tuple[int, int]] | None:
+        """A JPEG of the result in at most `capacity` bytes, and its size."""
         picture = self._turned_preview.copy()
         while side >= 4:
             picture.thumbnail((side, side))
             for quality in _THUMBNAIL_QUALITIES:
                 buffer = io.BytesIO()
                 picture.save(buffer, "JPEG", quality=quality, optimize=True)
-                if buffer.tell() <= room:
+                if buffer.tell() <= capacity:
                     return buffer.getvalue(), picture.size
             side = side * 2 // 3
         self.drop("thumbnail")

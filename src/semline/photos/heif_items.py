@@ -1,8 +1,11 @@
 """List what a HEIF or AVIF file holds (ISO/IEC 23008-12), since its decoders tell only part."""
 
 import io
+import math
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import truediv
 
 Box = tuple[bytes, bytes]  # a type and its content
 
@@ -12,6 +15,7 @@ class Item:
     kind: bytes
     content_type: bytes = b""
     data: bytes = b""  # of metadata only
+    length: int = 0  # of its data in the file
     properties: list[Box] = field(default_factory=list)
     references: dict[bytes, list[int]] = field(default_factory=dict)
 
@@ -68,7 +72,7 @@ def _read_properties(box: bytes, items: dict[int, Item]) -> None:
                 item.properties += properties[index - 1 : index]
 
 
-def _read_metadata(box: bytes, items: dict[int, Item], content: bytes, inline: bytes) -> None:
+def _read_locations(box: bytes, items: dict[int, Item], content: bytes, inline: bytes) -> None:
     reader = _Reader(box)
     version = reader.version()
     offset_size, length_size = divmod(reader.number(1), 16)
@@ -81,6 +85,7 @@ def _read_metadata(box: bytes, items: dict[int, Item], content: bytes, inline: b
         for _ in range(reader.number(2)):
             reader.number(index_size if version else 0)
             start, length = base + reader.number(offset_size), reader.number(length_size)
+            item.length += length
             if item.kind in (b"Exif", b"mime") and len(item.data) < len(content):
                 item.data += source[start : start + length]
 
@@ -91,5 +96,24 @@ def read_items(content: bytes) -> tuple[dict[int, Item], int]:
     items = _read_infos(meta[b"iinf"])
     _read_references(meta.get(b"iref") or bytes(4), items)
     _read_properties(meta[b"iprp"], items)
-    _read_metadata(meta[b"iloc"], items, content, meta.get(b"idat", b""))
+    _read_locations(meta[b"iloc"], items, content, meta.get(b"idat", b""))
     return items, int.from_bytes(meta[b"pitm"][4:])
+
+
+def clean_aperture(content: bytes, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of what is to be shown of the main picture, before it is rotated.
+
+    All of it, if the file has no `clap` property or one that does not fit the picture.
+    """
+    width, height = size
+    try:
+        items, main = read_items(content)
+        fractions = struct.unpack(">4IiIiI", dict(items[main].properties)[b"clap"])
+        columns, rows, across, down = map(truediv, fractions[::2], fractions[1::2])
+    except (LookupError, ValueError, struct.error, ZeroDivisionError):
+        return 0, 0, width, height
+    left = math.floor((width - columns) / 2 + across)  # the offsets are between the two centres
+    top = math.floor((height - rows) / 2 + down)
+    right, bottom = left + round(columns), top + round(rows)
+    fits = 0 <= left < right <= width and 0 <= top < bottom <= height
+    return (left, top, right, bottom) if fits else (0, 0, width, height)

@@ -31,6 +31,9 @@ NAMESPACES = {
     "GPano": "http://ns.google.com/photos/1.0/panorama/",
     "Container": "http://ns.google.com/photos/1.0/container/",
     "Item": "http://ns.google.com/photos/1.0/container/item/",
+    "xmp": "http://ns.adobe.com/xap/1.0/",
+    "crs": "http://ns.adobe.com/camera-raw-settings/1.0/",
+    "darktable": "http://darktable.sf.net/",
     "hdrgm": "http://ns.adobe.com/hdr-gain-map/1.0/",
 }
 
@@ -141,6 +144,32 @@ def with_attached(main, attached, kind=0, rest=b""):
         return segment(0xE2, b"MPF\0II*\0\x08\0\0\0" + directory(tags) + entries)
 
     return with_segments(main, index(len(main) + len(index(10)))) + attached + rest
+
+
+def raw_tiff(samples, photometric=2, extra=(), thumbnail=None):
+    """Uncompressed, with the directories last."""
+    content, link = bytearray(b"II*\0\0\0\0\0"), 4
+    for is_thumbnail, pixels in enumerate([samples] + [thumbnail] * (thumbnail is not None)):
+        (height, width, count), start = pixels.shape, len(content)
+        content += pixels.tobytes() + struct.pack("<4H", *[8 * pixels.itemsize] * 4)
+        tags = [(254, 4, 1, is_thumbnail), (256, 4, 1, width), (257, 4, 1, height)]
+        tags += [(258, 3, count, len(content) - 8), (262, 3, 1, photometric), (273, 4, 1, start)]
+        tags += [(277, 3, 1, count), (278, 4, 1, height), (279, 4, 1, pixels.nbytes)]
+        struct.pack_into("<I", content, link, len(content))
+        content += directory(tags + list(extra))
+        link = len(content) - 4
+    return bytes(content)
+
+
+def cropped_avif(picture, box, **options):
+    """Pillow writes no clean aperture, so one takes the place of a profile of the same length."""
+    left, top, right, bottom = box
+    offsets = left + right - picture.width, 2, top + bottom - picture.height, 2
+    aperture = b"clap" + struct.pack(">4I4i", right - left, 1, bottom - top, 1, *offsets)
+    content = encoded(picture, "AVIF", icc_profile=bytes(28), speed=10, **options)
+    content = bytearray(content.replace(b"colrprof" + bytes(28), aperture))
+    content[content.index(b"ipma") + 18] |= 0x80  # the fourth property is now essential
+    return bytes(content)
 
 
 def exiftool(*arguments):

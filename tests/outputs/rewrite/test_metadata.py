@@ -24,6 +24,7 @@ from libraries import (
     marked,
     packet,
     put,
+    raw_tiff,
     segment,
     tags_of,
     with_attached,
@@ -128,21 +129,6 @@ def annotated_png():
     early = [chunk(b"cICP", b"\x09\x10\0\1"), chunk(b"eXIf", exif), chunk(b"iTXt", xmp)]
     late = [chunk(b"tEXt", b"Copyright\0A studio"), chunk(b"prVt", b"private")]
     return b"".join([plain[:33], *early, plain[33:-12], *late, plain[-12:], b"trailing"])
-
-
-def raw_tiff(samples, photometric=2, extra=(), thumbnail=None):
-    """Uncompressed, with the directories last."""
-    content, link = bytearray(b"II*\0\0\0\0\0"), 4
-    for is_thumbnail, pixels in enumerate([samples] + [thumbnail] * (thumbnail is not None)):
-        (height, width, count), start = pixels.shape, len(content)
-        content += pixels.tobytes() + struct.pack("<4H", *[8 * pixels.itemsize] * 4)
-        tags = [(254, 4, 1, is_thumbnail), (256, 4, 1, width), (257, 4, 1, height)]
-        tags += [(258, 3, count, len(content) - 8), (262, 3, 1, photometric), (273, 4, 1, start)]
-        tags += [(277, 3, 1, count), (278, 4, 1, height), (279, 4, 1, pixels.nbytes)]
-        struct.pack_into("<I", content, link, len(content))
-        content += directory(tags + list(extra))
-        link = len(content) - 4
-    return bytes(content)
 
 
 def test_a_cameras_jpeg_loses_no_tag_and_gets_a_new_thumbnail(level):

@@ -84,6 +84,7 @@ STALE = {
     "portrait.jpg": (photo_with() + samsung_trailer(b"MCC_Data", b"DualShot_DepthMap_1"), "depth"),
     "trailer.jpg": (photo_with() + b"secret" + samsung_trailer(b"MCC_Data"), "after the picture"),
     "second.jpg": (photo_with() + encoded(marked(60, 60)), "attached picture"),
+    "gain map.jpg": (photo_with() + encoded(marked())[:-900] + b"\xff\xd9", "attached picture"),
     "unsafe.png": (png_with(chunk(b"prVT", b"a mask")), "prVT"),
     "offset.png": (png_with(chunk(b"oFFs", bytes(9))), "oFFs"),
     "unknown.webp": (webp_with(b"DPTH"), "DPTH"),

@@ -48,6 +48,7 @@ class Jpeg:
         self.pixels = JpegPixels(content)
         self._index = MpIndex(self._segments)
         self._secondary = find_secondary_images(content, self._end, self._index)
+        self._aligned: dict[int, JpegPixels] = {}  # by their starts
         self.packets = [s.payload for s in self._segments if s.is_a(APP1, XMP)]
         self.has_frames = any(picture.kind == FRAME for picture in self._secondary) or any(
             segment.is_a(0xE3, b"_JPSJPS_") for segment in segments
@@ -56,7 +57,9 @@ class Jpeg:
     def patch(self, turn: Turn) -> None:
         self._segments = patch_segments(self._segments, turn)
         for picture in self._secondary:
-            if picture.kind != PREVIEW and not self._aligned_pixels(picture, turn):
+            if pixels := self._aligned_pixels(picture, turn):
+                self._aligned[picture.start] = pixels
+            elif picture.kind != PREVIEW:
                 turn.drop("an attached picture's alignment")
         ends = [self._end, *(picture.end for picture in self._secondary)]
         starts = [*(picture.start for picture in self._secondary), len(self._content)]
@@ -67,16 +70,17 @@ class Jpeg:
         """Its pixels, if they lie over the main picture's as a gain map's or a depth map's do."""
         try:
             pixels = JpegPixels(self._content[picture.start : picture.end])
+            height, width, _ = pixels.samples.shape  # a damaged one must not fail the photo
         except FAULTS:
             return None
-        (width, height), (main_width, main_height) = pixels.size, turn.stored_size
+        main_width, main_height = turn.stored_size
         mismatch = abs(width * main_height - height * main_width) / max(turn.stored_size)
         return pixels if mismatch <= 1 + _ASPECT_TOLERANCE * min(width, height) else None
 
     def _turn_secondary(self, picture: SecondaryImage, turn: Turn, main: bytes) -> bytes:
         old = self._content[picture.start : picture.end]
         segments = _metadata(read_segments(old)[0])
-        if pixels := self._aligned_pixels(picture, turn):
+        if pixels := self._aligned.get(picture.start):
             size, stream = turn.size_for(pixels.size), pixels.turned(turn, optimise=True)
             _declare_colours(segments, pixels.mode)
         elif picture.kind == PREVIEW:  # it has black bars, so it is made anew

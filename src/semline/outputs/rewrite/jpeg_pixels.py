@@ -83,7 +83,7 @@ class JpegPixels:
         pool.shutdown(wait=False)
 
     @cached_property
-    def _samples(self) -> Array:
+    def samples(self) -> Array:
         return self._ahead.result() if self._ahead else decode_jpeg(self._content)
 
     def reduced(self, side: int) -> Image.Image | None:
@@ -92,7 +92,7 @@ class JpegPixels:
         if not self._is_colour or halvings < 1:
             return None
         width, height = (length >> halvings for length in self.size)
-        small = self._samples[: height << halvings, : width << halvings]
+        small = self.samples[: height << halvings, : width << halvings]
         for _ in range(halvings):  # OpenCV halves three times as fast as it shrinks in one step
             small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return Image.fromarray(small[..., :3])
@@ -111,8 +111,8 @@ class JpegPixels:
         channels = _SUBSAMPLINGS.get(self._options["subsampling"], "RGBX 4:2:0")
         fits_bands = height > BAND_ROWS and -(-width // 8) * BAND_ROWS // 8 <= _MOST_BLOCKS
         if fits_bands and not optimise and not self._options["progressive"]:
-            bands = map_bands(self._encode, self._samples, turn, channels)
+            bands = map_bands(self._encode, self.samples, turn, channels)
             return _join_bands(list(bands), width, height)
-        whole = self._encode(turn_samples(self._samples, turn, channels), optimise)
+        whole = self._encode(turn_samples(self.samples, turn, channels), optimise)
         tables, scans = without_metadata(whole)
         return join(tables) + scans

@@ -69,12 +69,14 @@ class Gif:
         return b"".join([b"GIF89a", encoded[6:start], *self._extensions, encoded[start:]])
 
 
-class Bmp:
+class _WithoutXmp:
     def __init__(self, content: bytes) -> None:
         self._content, self._image = content, Image.open(io.BytesIO(content))
         self.packets: list[bytes] = []
         self.has_frames = False
 
+
+class Bmp(_WithoutXmp):
     def patch(self, turn: Turn) -> None:
         header_length = int.from_bytes(self._content[14:18], "little")
         if header_length >= 108 and self._content[70:74] not in _SRGB_NAMES:
@@ -86,12 +88,7 @@ class Bmp:
         return _turn_with_pillow(self._image, turn)
 
 
-class Netpbm:
-    def __init__(self, content: bytes) -> None:
-        self._content, self._image = content, Image.open(io.BytesIO(content))
-        self.packets: list[bytes] = []
-        self.has_frames = False
-
+class Netpbm(_WithoutXmp):
     def patch(self, turn: Turn) -> None:
         """Comments are all the metadata that it has."""
 

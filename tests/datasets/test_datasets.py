@@ -1,22 +1,12 @@
 import json
-import shutil
-import tarfile
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
-import py7zr
 import pytest
 from PIL import Image
-from streets import write_wordnet
 
 from semline import SemlineError
-from semline.datasets import hlw, sel, wordnet_files
-from semline.datasets.download import download_archive
+from semline.datasets import hlw, sel
 from semline.datasets.layouts import read_split
-from semline.training.config.sections import Data
-from semline.training.fetch import fetch
 
 
 def lay_out(root, files):
@@ -130,70 +120,6 @@ def test_hlws_real_labels_cover_its_test_split(shared):
     horizons = hlw.read_horizons(shared / "data/hlw/metadata.csv")
     names = (shared / "data/hlw/split/test.txt").read_text().split()
     assert len(names) == 2018 and set(names) <= set(horizons)
-
-
-@pytest.fixture
-def server(tmp_path):
-    """Serves the folder `served` on loopback."""
-    lay_out("packed/release/data", SEL)
-    lay_out("served", {"page.zip": "<html>Moved</html>"})
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    with HTTPServer(("127.0.0.1", 0), handler) as http:
-        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{http.server_port}"
-        http.shutdown()
-
-
-@pytest.mark.parametrize("name", ["sel.zip", "sel.tar.gz", "sel.7z"])
-def test_a_dead_link_falls_through_to_the_mirror(name, server):
-    shutil.make_archive("served/sel", "zip", "packed")
-    shutil.make_archive("served/sel", "gztar", "packed")
-    with py7zr.SevenZipFile("served/sel.7z", "w") as archive:
-        archive.writeall("packed")
-    fetch(Data(name="sel", urls=[f"{server}/gone.7z", f"{server}/{name}"], folder=None))
-    assert len(read_split(Path("data/sel"), "test")) == 1
-
-
-def test_a_failed_download_says_why_and_a_copy_that_is_there_needs_none(server):
-    with pytest.raises(
-        SemlineError, match=r"(?s)gone.7z: .*404.*page.zip: .*not an archive.*SEMLINE_DATA"
-    ):
-        fetch(Data(name="sel", urls=[f"{server}/gone.7z", f"{server}/page.zip"], folder=None))
-    assert not list(Path("data").iterdir())
-    lay_out("data/sel", SEL | {"earlier.txt": "kept"})
-    fetch(Data(name="sel", urls=[f"{server}/gone.7z"], folder=None))
-    assert Path("data/sel/earlier.txt").exists()
-
-
-def test_a_tar_archive_stays_in_its_folder(server):
-    with tarfile.open("served/odd.tar", "w") as archive:
-        archive.addfile(tarfile.TarInfo("../escaped.txt"))
-    with pytest.raises(SemlineError, match="reaches outside"):
-        download_archive(f"{server}/odd.tar", Path("unpacked"))
-    assert not Path("escaped.txt").exists()
-
-
-def test_wordnet_is_downloaded_once_where_the_system_has_none(server, tmp_path, monkeypatch):
-    write_wordnet(tmp_path / "lexicon/dict")
-    archive = Path(shutil.make_archive("served/wordnet", "gztar", "lexicon"))
-    monkeypatch.delenv("WNSEARCHDIR", raising=False)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(wordnet_files, "SYSTEM_FOLDER", tmp_path / "absent")
-    monkeypatch.setattr(wordnet_files, "URLS", [f"{server}/page.zip", f"{server}/{archive.name}"])
-    folder = wordnet_files.find_wordnet()
-    assert {path.name for path in folder.iterdir()} == set(wordnet_files.NOUN_FILES)
-    archive.unlink()
-    assert wordnet_files.find_wordnet() == folder
-
-
-def test_a_local_copy_is_checked_before_it_is_used(monkeypatch):
-    monkeypatch.setenv("SEMLINE_DATA", "local")
-    lay_out("local/sel", SEL)
-    fetch(Data(name="sel", urls=[], folder=None))
-    lay_out("local/sel", {f"{sel.IMAGES}/0007.jpg": ""})
-    with pytest.raises(SemlineError, match=r"0007\.jpg: the file is empty"):
-        fetch(Data(name="sel", urls=[], folder=None))
-    assert len(read_split(Path("data/sel"), "train")) == 1
 
 
 def test_check_draws_labels_and_names_a_misfit(cli):

@@ -3,18 +3,30 @@
 import os
 import shutil
 import tarfile
-import urllib.request
 import zipfile
 from collections.abc import Callable, Sequence
-from http.client import HTTPException
 from pathlib import Path
-
-from tqdm import tqdm
 
 from semline.core.errors import SemlineError, cause_of, needs_extra
 
 _7Z_MARK = b"7z\xbc\xaf\x27\x1c"  # read here, as the base install has no py7zr to ask
 _TIMEOUT = 60  # seconds without a byte
+
+
+def _download(url: str, archive: Path) -> None:
+    import pooch  # slow to import, and most commands download nothing
+    import requests
+
+    download = pooch.HTTPDownloader(progressbar=True, chunk_size=2**16, timeout=_TIMEOUT)
+    try:
+        download(url, archive, pooch=None)
+    except requests.exceptions.ChunkedEncodingError as error:
+        raise OSError("the download stopped early") from error
+    except requests.ConnectionError as error:
+        cause = error.__context__ or error
+        while cause.__cause__:  # the socket's own error is the one that a person can read
+            cause = cause.__cause__
+        raise OSError(cause_of(cause)) from error
 
 
 def _unpack_7z(archive: Path, folder: Path) -> None:
@@ -28,7 +40,7 @@ def _unpack_7z(archive: Path, folder: Path) -> None:
 
 
 def _unpack_tar(archive: Path, folder: Path) -> None:
-    """Only plain files, and only into `folder`. tarfile's own filters need Python 3.11.4."""
+    """Only plain files, and only into `folder`, which `pooch.Untar` ensures from Python 3.12."""
     with tarfile.open(archive) as packed:
         for member in packed:
             target = (folder / member.name).resolve()
@@ -40,36 +52,18 @@ def _unpack_tar(archive: Path, folder: Path) -> None:
                     shutil.copyfileobj(content, file)
 
 
-def download_archive(url: str, folder: Path) -> None:
-    """Unpack a zip, 7z or tar archive into `folder`, which is scratch space."""
-    folder.mkdir(parents=True)
-    archive = folder / "download"
-    try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT) as response, archive.open("wb") as file:
-            size = int(response.headers.get("Content-Length", 0))
-            with tqdm.wrapattr(file, "write", size or None, desc=url.rsplit("/", 1)[-1]) as counted:
-                shutil.copyfileobj(response, counted)
-        if archive.stat().st_size < size:
-            raise SemlineError(f"{url}: the download stopped early")
-        with archive.open("rb") as stored:
-            is_7z = stored.read(len(_7Z_MARK)) == _7Z_MARK
-        if is_7z:
-            _unpack_7z(archive, folder)
-        elif zipfile.is_zipfile(archive):
-            shutil.unpack_archive(archive, folder, "zip")
-        elif tarfile.is_tarfile(archive):
-            _unpack_tar(archive, folder)
-        else:
-            raise SemlineError(f"{url}: the answer is not an archive")
-    except (
-        OSError,
-        EOFError,
-        HTTPException,
-        zipfile.BadZipFile,
-        tarfile.TarError,
-    ) as error:
-        raise SemlineError(f"{url}: {cause_of(error)}") from error
-    archive.unlink()
+def _unpack(archive: Path, folder: Path) -> None:
+    """By its content, since a dead link often answers with a page under the archive's name."""
+    with archive.open("rb") as stored:
+        is_7z = stored.read(len(_7Z_MARK)) == _7Z_MARK
+    if is_7z:
+        _unpack_7z(archive, folder)
+    elif zipfile.is_zipfile(archive):
+        shutil.unpack_archive(archive, folder, "zip")
+    elif tarfile.is_tarfile(archive):
+        _unpack_tar(archive, folder)
+    else:
+        raise OSError("the answer is not an archive")
 
 
 def download_first(
@@ -78,12 +72,17 @@ def download_first(
     """The folder that `holds_it` accepts, from the first of the archives that has one."""
     failures = []
     for number, url in enumerate(urls):
+        folder = scratch / str(number)
+        archive = folder.with_suffix(".download")
         try:
-            download_archive(url, scratch / str(number))
-            for parent, _, _ in os.walk(scratch / str(number)):
+            folder.mkdir(parents=True)
+            _download(url, archive)
+            _unpack(archive, folder)
+            archive.unlink()
+            for parent, _, _ in os.walk(folder):
                 if holds_it(Path(parent)):
                     return Path(parent)
-            raise SemlineError(f"{url}: the archive does not hold {name}")
-        except SemlineError as error:
-            failures.append(f"  {error}\n")
+            raise SemlineError(f"the archive does not hold {name}")
+        except (SemlineError, OSError, EOFError, zipfile.BadZipFile, tarfile.TarError) as error:
+            failures.append(f"  {url}: {cause_of(error)}\n")
     raise SemlineError(f"cannot get {name}.\n{''.join(failures)}{advice}")

@@ -16,6 +16,7 @@ from semline.detection.torch_model import TorchModel
 from semline.metrics.evaluation import count_lines, summarise_lines
 from semline.metrics.lines import hiou, scores
 from semline.metrics.pairing import pair_records
+from semline.network.allocator import reuse_freed_memory
 from semline.network.precision import autocast
 from semline.network.weights import build_network, save_network
 from semline.training.config.composing import compose_config
@@ -61,7 +62,7 @@ def time_networks():
     with torch.no_grad():
         plain_detection = seconds(lambda: plain_logits(plain, image, lines))
     plain_step = step_seconds(plain, lambda: plain_logits(plain, image, lines[:, :200]), False)
-    # Ours come last: they set the allocator, which cannot be undone.
+    reuse_freed_memory()  # as our commands do; it cannot be undone, so the baseline came first
     with tempfile.TemporaryDirectory() as folder:
         save_network(path := Path(folder, "model.safetensors"), ours, config.validation)
         model = TorchModel(path, None, "auto")

@@ -1,5 +1,6 @@
 """Open an ONNX graph, on a GPU where that is faster."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,10 @@ from semline.core.errors import SemlineError
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 # GPUs lack these 8-bit operators, so every layer's values would be copied there and back.
 _CPU_OPERATORS = (b"DynamicQuantizeLinear", b"DynamicQuantizeMatMul")
+
+# onnxruntime reads this at import, which in a user's program may come before semline sets it.
+if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
+    onnxruntime.disable_telemetry_events()
 
 
 class _Session(onnxruntime.InferenceSession):

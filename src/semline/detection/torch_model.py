@@ -5,13 +5,12 @@ from pathlib import Path
 import torch
 
 from semline.core.arrays import Array
-from semline.network.allocator import reuse_freed_memory
 from semline.network.precision import autocast, keep_first_convolution_exact, uses_bf16
 from semline.network.slnet import SLNet
 from semline.network.weights import load_network
 
 
-def _round_weights_once(network: SLNet) -> None:
+def _store_weights_in_bf16(network: SLNet) -> None:
     """Autocast would convert these tens of millions of weights to bf16 again for every photo."""
     layers: list[torch.nn.Module] = [network.fc1, network.fc2]
     if not network.spec.plugins:  # code of a user's own may keep a layer out of autocast
@@ -33,8 +32,7 @@ class TorchModel:
         self.network = network.to(self.device)
         keep_first_convolution_exact(network, self.device)
         if isinstance(network, SLNet) and uses_bf16(self.device, precision):
-            _round_weights_once(network)
-        reuse_freed_memory()
+            _store_weights_in_bf16(network)
 
     def propose(self, pixels: Array) -> dict[str, Array]:
         with torch.inference_mode(), autocast(self.device, self.precision):

@@ -8,7 +8,10 @@ _GIBIBYTE = 2**30
 
 
 def reuse_freed_memory() -> None:
-    """glibc returns large blocks at once, so every pass would fault its tensors in again."""
+    """glibc returns large blocks at once, so every pass would fault its tensors in again.
+
+    This holds for the whole process and cannot be undone, so only our own commands call it.
+    """
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_THRESHOLD, _GIBIBYTE)

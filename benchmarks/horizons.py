@@ -1,8 +1,8 @@
 """Time `horizon` and `level --dry-run` on folders of 1-megapixel photos, by kind of scene.
 
 The photos are enlarged copies of those that the levelling pipeline tunes on, so this needs its
-data. Times include start-up, and are shares of a ResNet-50 trunk pass in the same run: by the
-clock, and by CPU time, which other programs disturb less.
+data (see docs/horizons.md). Times include start-up, and are shares of a ResNet-50 trunk pass in the
+same run: by the clock, and by CPU time, which other programs disturb less.
 """
 
 import argparse
@@ -14,18 +14,19 @@ from pathlib import Path
 
 import timm
 import torch
+from inputs import DATA, ROOT
 from PIL import Image
 from timing import process, trunk_seconds
 
-from semline.horizon.tilted_photos import read_scenes
+from semline.horizon.labelled_photos import read_scenes
 
 FOLDERS = {"streets": ("eurasian", "york"), "landscapes": ("water", "land")}
 
 
-def write_folder(folder, shots, count):
+def write_folder(folder, photos, count):
     folder.mkdir()
-    for number, shot in enumerate(islice(cycle(shots), count)):
-        with Image.open(shot.image) as photo:
+    for number, labelled in enumerate(islice(cycle(photos), count)):
+        with Image.open(labelled.image) as photo:
             scale = (1e6 / photo.width / photo.height) ** 0.5
             size = round(photo.width * scale), round(photo.height * scale)
             enlarged = photo.convert("RGB").resize(size, Image.Resampling.LANCZOS)
@@ -54,14 +55,16 @@ def command_seconds(*arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--photos", type=int, default=200, help="in each folder")
-    count, scenes = parser.parse_args().photos, read_scenes(tuning=True)
+    count = parser.parse_args().photos
+    splits, water = ROOT / "runs/default/splits", ROOT / "pipelines/levelling/water.txt"
+    scenes = read_scenes(DATA, splits, water, tuning=True)
     trunk, trunk_cpu = trunk_seconds(), trunk_cpu_seconds()
     print("| photos | command | trunk passes by the clock | CPU ms | trunk passes by CPU time |")
     print(f"|---|---|---|---|---|\n| | the trunk | 1 | {1000 * trunk_cpu:.0f} | 1 |")
     with tempfile.TemporaryDirectory() as root:
         for name, kinds in FOLDERS.items():
             folder = Path(root, name)
-            write_folder(folder, [shot for kind in kinds for shot in scenes[kind]], count)
+            write_folder(folder, [photo for kind in kinds for photo in scenes[kind]], count)
             commands = {"horizon": [], "level --dry-run": ["--out", f"{folder}-out"]}
             for command, options in commands.items():
                 wall, cpu = (s / count for s in command_seconds(*command.split(), folder, *options))

@@ -1,141 +1,57 @@
-# Horizons and levelling: `dvc repro pipelines/levelling/dvc.yaml`. The other pipelines fetch SEL
-# and BSDS500, and train SLNet. horizons/ and ordinary/ come from SEMLINE_DATA.
+# Horizons, levelling and simplification: `dvc repro pipelines/levelling/dvc.yaml`. The other
+# pipelines fetch SEL and BSDS500, and train the detectors.
+vars:
+  - packages: [&core src/semline/core, &geometry src/semline/geometry, &photos src/semline/photos,
+      &datasets src/semline/datasets, &network src/semline/network, &detection src/semline/detection,
+      &metrics src/semline/metrics, &training src/semline/training, &horizon src/semline/horizon,
+      &levelling src/semline/levelling, &simplification src/semline/simplification]
+  - kept: [&cached { persist: true }, &in_git { persist: true, cache: false }]
+
 stages:
+  fetch: # from SEMLINE_DATA, as docs/horizons.md describes
+    foreach: [horizons, ordinary]
+    do:
+      wdir: ../..
+      cmd: python src/stage.py fetch ${item}
+      deps: ["conf/data/${item}.yaml", *core, *geometry, *photos, *datasets, *network, *training]
+      outs: ["data/${item}": *cached]
+
   fit:
     wdir: ../..
-    cmd: python src/stage.py fit_gravity
-    deps:
-      - data/sel
-      - pipelines/levelling/water.txt
-      - src/semline/models/default.onnx
-      - src/semline/__init__.py
-      - src/semline/base
-      - src/semline/boundaries/__init__.py
-      - src/semline/boundaries/settings.py
-      - src/semline/config
-      - src/semline/datasets
-      - src/semline/detection
-      - src/semline/geometry
-      - src/semline/images
-      - src/semline/levelling/__init__.py
-      - src/semline/levelling/camera.py
-      - src/semline/levelling/cues.py
-      - src/semline/levelling/fusion.py
-      - src/semline/levelling/gravity.py
-      - src/semline/levelling/segments.py
-      - src/semline/levelling/texture.py
-      - src/semline/levelling/zenith.py
-      - src/semline/metrics/__init__.py
-      - src/semline/metrics/horizon.py
-      - src/semline/model_files
-      - src/semline/network
-      - src/semline/stages/__init__.py
-      - src/semline/stages/fit_gravity.py
-      - src/semline/stages/run.py
-      - src/semline/stages/tilted_photos.py
-      - src/stage.py
-    outs:
-      - src/semline/models/gravity.json: { cache: false, persist: true }
+    cmd: python src/stage.py horizon.fitting:fit_gravity runs/default/model.onnx
+      data runs/default/splits pipelines/levelling/water.txt runs/levelling/gravity.json
+    deps: [runs/default/model.onnx,
+      data/horizons, data/ordinary, data/sel, runs/default/splits, pipelines/levelling/water.txt,
+      *core, *geometry, *photos, *datasets, *network, *detection, *metrics, *horizon]
+    outs: [runs/levelling/gravity.json: *cached]
 
   score:
-    foreach:
-      default-tuning: { model: src/semline/models/default.onnx, split: tuning }
-      default-test: { model: src/semline/models/default.onnx, split: test }
+    foreach: [tuning, test]
     do:
       wdir: ../..
-      cmd: python src/stage.py score_levelling ${item.model} ${item.split}
-      deps:
-        - data/bsds500
-        - data/sel
-        - pipelines/levelling/water.txt
-        - ${item.model}
-        - src/semline/__init__.py
-        - src/semline/base
-        - src/semline/boundaries/__init__.py
-        - src/semline/boundaries/settings.py
-        - src/semline/config
-        - src/semline/datasets
-        - src/semline/detection
-        - src/semline/geometry
-        - src/semline/images
-        - src/semline/levelling/__init__.py
-        - src/semline/levelling/camera.py
-        - src/semline/levelling/cues.py
-        - src/semline/levelling/drawing.py
-        - src/semline/levelling/fusion.py
-        - src/semline/levelling/gravity.py
-        - src/semline/levelling/horizon.py
-        - src/semline/levelling/options.py
-        - src/semline/levelling/segments.py
-        - src/semline/levelling/texture.py
-        - src/semline/levelling/tilt.py
-        - src/semline/levelling/zenith.py
-        - src/semline/metrics/__init__.py
-        - src/semline/metrics/horizon.py
-        - src/semline/model_files
-        - src/semline/models/gravity.json
-        - src/semline/network
-        - src/semline/stages/__init__.py
-        - src/semline/stages/run.py
-        - src/semline/stages/score_levelling.py
-        - src/semline/stages/tilted_photos.py
-        - src/stage.py
-      outs:
-        - results/levelling/${key}.json: { cache: false, persist: true }
+      cmd: python src/stage.py levelling.scoring:score_levelling runs/default/model.onnx
+        runs/levelling/gravity.json data runs/default/splits pipelines/levelling/water.txt
+        ${item} results/levelling/default-${item}.json
+      deps: [runs/default/model.onnx, runs/levelling/gravity.json, data/bsds500,
+        data/horizons, data/ordinary, data/sel, runs/default/splits, pipelines/levelling/water.txt,
+        *core, *geometry, *photos, *datasets, *network, *detection, *metrics, *horizon, *levelling]
+      outs: ["results/levelling/default-${item}.json": *in_git]
 
-  primary:
-    foreach:
-      default: src/semline/models/default.onnx
-      slnet: runs/slnet/model.safetensors
+  primary: # the SLNet paper's Table 2
+    foreach: { default: runs/default/model.onnx, slnet: runs/slnet/model.safetensors }
     do:
       wdir: ../..
-      cmd: python src/stage.py score_primary ${key} ${item}
-      deps:
-        - ${item}
-        - src/semline/__init__.py
-        - src/semline/base
-        - src/semline/boundaries/__init__.py
-        - src/semline/boundaries/settings.py
-        - src/semline/config
-        - src/semline/datasets
-        - src/semline/detection
-        - src/semline/geometry
-        - src/semline/images
-        - src/semline/metrics/__init__.py
-        - src/semline/metrics/horizon.py
-        - src/semline/model_files
-        - src/semline/network
-        - src/semline/stages/__init__.py
-        - src/semline/stages/run.py
-        - src/semline/stages/score_primary.py
-        - src/semline/stages/tilted_photos.py
-        - src/stage.py
-      outs:
-        - results/levelling/${key}-primary.json: { cache: false, persist: true }
+      cmd: python src/stage.py horizon.scoring:score_primary ${item}
+        data/horizons results/levelling/${key}-primary.json
+      deps: ["${item}", data/horizons,
+        *core, *geometry, *photos, *datasets, *network, *detection, *metrics, *horizon]
+      outs: ["results/levelling/${key}-primary.json": *in_git]
 
-  simplify:
+  simplify: # its Table 3
     wdir: ../..
-    cmd: python src/stage.py score_simplify
-    deps:
-      - data/sel
-      - src/semline/models/colour_words.json
-      - src/semline/models/default.onnx
-      - src/semline/__init__.py
-      - src/semline/applications
-      - src/semline/base
-      - src/semline/boundaries/__init__.py
-      - src/semline/boundaries/settings.py
-      - src/semline/config
-      - src/semline/datasets
-      - src/semline/detection
-      - src/semline/geometry
-      - src/semline/images
-      - src/semline/model_files
-      - src/semline/network
-      - src/semline/stages/__init__.py
-      - src/semline/stages/run.py
-      - src/semline/stages/score_simplify.py
-      - src/semline/stages/tilted_photos.py
-      - src/stage.py
-    outs:
-      - results/levelling/simplify.json: { cache: false, persist: true }
+    cmd: python src/stage.py simplification.scoring:score_simplify runs/default/model.onnx
+      runs/default/colour_words.json data/sel runs/default/splits/test.jsonl
+      results/levelling/simplify.json
+    deps: [runs/default/model.onnx, runs/default/colour_words.json, data/sel, runs/default/splits,
+      *core, *geometry, *photos, *datasets, *network, *detection, *simplification]
+    outs: [results/levelling/simplify.json: *in_git]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semline.core.arrays import Array
-from semline.horizon.segments import Segments, agreement
+from semline.horizon.segments import Segments, inlier_weight
 from semline.horizon.zenith import Zenith
 
 _CENTRE_SPREAD = 0.03  # of the principal point, which a crop moves
@@ -20,7 +20,8 @@ _MOST_POINTS, _LEAST_SUPPORT, _LEAST_SHARE = 3, 4.0, 0.05
 _SEARCH_SLACK = 1.5  # times a segment's noise, since the points that are tried are rough
 _CLAIMED = 7  # standard deviations within which a segment cannot support a later point
 _INDEPENDENCE = 0.1  # the segments of one wall err together
-_NUDGE, _DAMPING = 1e-6, 10
+_EPSILON = 1e-6  # the step of finite differences
+_DAMPING = 10
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def _points(parameters: Array) -> Array:
     y = np.hstack([np.cos(pitch), -np.sin(pitch) * ahead])
     w = np.hstack([np.sin(pitch), np.cos(pitch) * ahead]) / np.exp(log_focal)
     cos, sin = np.cos(roll), np.sin(roll)
-    return np.stack([cos * x + sin * y + centre_x * w, cos * y - sin * x + centre_y * w, w], -1)
+    rolled_x, rolled_y = cos * x + sin * y, cos * y - sin * x
+    return np.stack([rolled_x + centre_x * w, rolled_y + centre_y * w, w], -1)
 
 
 def _offsets(parameters: Array) -> Array:
@@ -65,7 +67,7 @@ def _offsets(parameters: Array) -> Array:
     return centre - np.exp(log_focal) * np.tan(pitch)
 
 
-def _surprises(parameters: Array, lens: Lens) -> Array:
+def _prior_residuals(parameters: Array, lens: Lens) -> Array:
     """[N, 4] how many standard deviations the parameters are from those of a usual photo."""
     usual = np.array([0, np.log(lens.focal), 0, 0])
     spreads = np.array([_PITCH_SPREAD, lens.spread, _CENTRE_SPREAD, _CENTRE_SPREAD])
@@ -75,28 +77,29 @@ def _surprises(parameters: Array, lens: Lens) -> Array:
 def _cover(flat: Segments, candidates: Array) -> tuple[Array, Array]:
     """For each horizon's [H, S, 3] candidates, greedily pick those that most segments point at."""
     horizons = np.arange(len(candidates))
-    misses = flat.misses(candidates.reshape(-1, 3)).reshape(*candidates.shape[:2], -1)
-    agreements = agreement(misses / _SEARCH_SLACK)
+    residuals = flat.residuals(candidates.reshape(-1, 3)).reshape(*candidates.shape[:2], -1)
+    inliers = inlier_weight(residuals / _SEARCH_SLACK)
     unclaimed = np.tile(flat.weights.astype(np.float32), (len(horizons), 1))
     points, support = [], []
     for _ in range(_MOST_POINTS):
-        totals = (agreements @ unclaimed[..., None])[..., 0]
+        totals = (inliers @ unclaimed[..., None])[..., 0]
         best = totals.argmax(1)
         points.append(candidates[horizons, best])
         support.append(totals[horizons, best])
-        unclaimed *= np.abs(misses[horizons, best]) > _CLAIMED
+        unclaimed *= np.abs(residuals[horizons, best]) > _CLAIMED
     return np.stack(points, 1), np.stack(support, 1)
 
 
 def _search(segments: Segments, zenith: Zenith, lens: Lens) -> tuple[float, Array]:
     """The offset of the best horizon across the zenith's direction, and the points on it."""
     expected = -(lens.focal**2) * zenith.convergence
-    leaning = np.abs(segments.misses(zenith.point) * segments.noise) > _LEANING
+    leaning = np.abs(segments.residuals(zenith.point) * segments.noise) > _LEANING
     flat = segments[leaning][:_SEARCHED_SEGMENTS]
     if len(flat) < 2:
         return expected, np.empty((0, 3))
-    from_lens, from_zenith = 1.5 * lens.spread * expected, lens.focal**2 * zenith.convergence_error
-    offsets = expected + _DEVIATIONS * np.linalg.norm([from_lens, from_zenith, _CENTRE_SPREAD])
+    lens_error = 1.5 * lens.spread * expected
+    zenith_error = lens.focal**2 * zenith.convergence_error
+    offsets = expected + _DEVIATIONS * np.linalg.norm([lens_error, zenith_error, _CENTRE_SPREAD])
     horizons = np.column_stack([np.tile(zenith.point[:2], (len(offsets), 1)), -offsets])
 
     # A vanishing point is where one of the longer segments meets the horizon.
@@ -107,7 +110,8 @@ def _search(segments: Segments, zenith: Zenith, lens: Lens) -> tuple[float, Arra
     points, support = _cover(flat, candidates)
 
     scores = np.maximum(support - _LEAST_SUPPORT, 0).sum(1)
-    best = np.argmax(scores - np.log1p(_DEVIATIONS**2) * np.sqrt(scores.max() / 20 + 0.1))
+    negative_log_prior = np.log1p(_DEVIATIONS**2)
+    best = np.argmax(scores - negative_log_prior * np.sqrt(scores.max() / 20 + 0.1))
     kept = support[best] > max(_LEAST_SUPPORT, _LEAST_SHARE * support[best, 0])
     return offsets[best], points[best, kept].astype(float)
 
@@ -120,37 +124,40 @@ def _first_guess(zenith: Zenith, offset: float, points: Array, focal: float) -> 
     return np.array([roll, pitch, np.log(focal), *centre, *azimuths])
 
 
-def _slopes(nudged_values: Array) -> Array:
-    return (nudged_values[1:] - nudged_values[0]) / _NUDGE
+def _derivatives(values: Array) -> Array:
+    """From values at the parameters, and then with each parameter perturbed in turn."""
+    return (values[1:] - values[0]) / _EPSILON
 
 
 def _adjust(segments: Segments, parameters: Array, lens: Lens) -> Camera:
     """Robust Gauss-Newton steps, each segment counting for the point that it misses least."""
     identity, every = np.eye(len(parameters)), np.arange(len(segments))
-    weights = _INDEPENDENCE * np.minimum(segments.weights, 1)
+    segment_weights = _INDEPENDENCE * np.minimum(segments.weights, 1)
     for _ in range(5):
-        nudged = np.vstack([parameters, parameters + _NUDGE * identity])
-        points, surprises = _points(nudged), _surprises(nudged, lens)
-        misses = segments.misses(points[0])
-        owners = np.abs(misses).argmin(0)
-        misses = misses[owners, every]
+        perturbed = np.vstack([parameters, parameters + _EPSILON * identity])
+        points, prior_residuals = _points(perturbed), _prior_residuals(perturbed, lens)
+        to_each_point = segments.residuals(points[0])
+        owners = np.abs(to_each_point).argmin(0)
+        segment_residuals = to_each_point[owners, every]
+        inliers = inlier_weight(segment_residuals)
         leverage = segments.noise * segments.distances(points[0])[owners, every]
-        jacobian = (_slopes(points) @ segments.lines.T)[:, owners, every] / leverage
+        segment_jacobian = (_derivatives(points) @ segments.lines.T)[:, owners, every] / leverage
 
-        jacobian = np.hstack([jacobian, _slopes(surprises)])
-        residuals = np.concatenate([misses, surprises[0]])
-        trust = np.concatenate([weights * agreement(misses), 1 / (1 + surprises[0] ** 2 / 3)])
-        covariance = np.linalg.inv(jacobian * trust @ jacobian.T + _DAMPING * identity)
-        parameters = parameters - covariance @ (jacobian * trust @ residuals)
+        jacobian = np.hstack([segment_jacobian, _derivatives(prior_residuals)])
+        residuals = np.concatenate([segment_residuals, prior_residuals[0]])
+        prior_weights = 1 / (1 + prior_residuals[0] ** 2 / 3)
+        weighted = jacobian * np.concatenate([segment_weights * inliers, prior_weights])
+        covariance = np.linalg.inv(weighted @ jacobian.T + _DAMPING * identity)
+        parameters = parameters - covariance @ (weighted @ residuals)
 
-    offset_slopes = _slopes(_offsets(nudged))
+    offset_gradient = _derivatives(_offsets(perturbed))
     return Camera(
         roll=float(np.degrees(parameters[0])),
         offset=float(_offsets(parameters)),
-        offset_error=float(np.sqrt(offset_slopes @ covariance @ offset_slopes)),
+        offset_error=float(np.sqrt(offset_gradient @ covariance @ offset_gradient)),
         focal=float(np.exp(parameters[2])),
         points=_points(parameters[None])[0],
-        support=np.bincount(owners, agreement(misses) * segments.weights, points.shape[1]),
+        support=np.bincount(owners, inliers * segments.weights, points.shape[1]),
     )
 
 

@@ -1,6 +1,7 @@
 """Gather what a photo says about its roll. Each cue gives measurements: an angle, with the features
 that tell how far to trust it. `fusion` weighs them."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -18,6 +19,7 @@ from semline.photos.reading import Picture
 
 WORKING_SIDE = 750  # pixels; what an eighth-scale decode of a 24-megapixel JPEG still covers
 STEEPEST = 60  # degrees; a steeper line is not taken for a horizon
+_SHORTEST = 32  # pixels; a line across a thinner strip has no angle that can be measured
 _MOST_LINES = 3
 _CLEAR_LINE, _SLOPING, _BUSY = 0.7, 2.0, 2.0  # a score, degrees, and `texture_above`
 _FEW_UPRIGHTS, _NO_UPRIGHTS = 0.15, 0.02
@@ -62,16 +64,21 @@ def _sides(thumbnail: Array, line: Line, result: Result) -> Features:
     y, x = (np.mgrid[:_THUMBNAIL, :_THUMBNAIL] + 0.5) / _THUMBNAIL
     slope = (line.y2 - line.y1) / (line.x2 - line.x1)
     depth = y - (line.y1 + slope * (x * result.width - line.x1)) / result.height
-    brightness, blueness = thumbnail.mean(2), thumbnail[..., 2] - thumbnail[..., 0]
-    maps = np.stack([np.abs(cv2.Sobel(brightness, -1, 1, 0, ksize=1)), brightness, blueness])
-    above, below = (
-        maps[:, side].sum(1) / max(1, side.sum()) for side in (depth < -0.02, depth > 0.02)
-    )
+    brightness = thumbnail.mean(2)
+    blueness = thumbnail[..., 2] - thumbnail[..., 0]
+    texture = np.abs(cv2.Sobel(brightness, -1, 1, 0, ksize=1))
+    maps = np.stack([texture, brightness, blueness])
+
+    def means(side: Array) -> Array:
+        return maps[:, side].sum(1) / max(1, side.sum())
+
+    texture_above, brightness_above, blueness_above = means(depth < -0.02)
+    texture_below, brightness_below, _ = means(depth > 0.02)
     return {
-        "texture_above": np.log1p(above[0]),
-        "texture_below": np.log1p(below[0]),
-        "brighter_above": (above[1] - below[1]) / 100,
-        "blue_above": above[2] / 100,
+        "texture_above": np.log1p(texture_above),
+        "texture_below": np.log1p(texture_below),
+        "brighter_above": (brightness_above - brightness_below) / 100,
+        "blue_above": blueness_above / 100,
     }
 
 
@@ -142,7 +149,9 @@ def _is_open_landscape(candidates: list[Candidate], texture: Texture) -> bool:
 
 def gather_evidence(picture: Picture, detector: Detector) -> Evidence:
     """`picture` is a copy of at most `WORKING_SIDE` pixels."""
-    result = replace(detector.detect(picture.pixels), source="")
+    result = detector.detect(picture.pixels)
+    lines = [line for line in result.lines if math.dist(*line.ends.reshape(2, 2)) >= _SHORTEST]
+    result = replace(result, source="", lines=lines)
     candidates = _candidates(picture.pixels, result)
     best_score = candidates[0].line.score if candidates else 0
     grey = cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY)
@@ -150,7 +159,8 @@ def gather_evidence(picture: Picture, detector: Detector) -> Evidence:
 
     segments = None if _is_open_landscape(candidates, texture) else find_segments(grey)
     zeniths = find_zeniths(segments) if segments else []
-    lens, camera = Lens.from_exif(picture.focal_35mm, picture.width, picture.height), None
+    lens = Lens.from_exif(picture.focal_35mm, picture.width, picture.height)
+    camera = None
     if segments and zeniths and zeniths[0].support > _SOME_VERTICALS:
         camera = fit_camera(segments, zeniths[0], lens)
 

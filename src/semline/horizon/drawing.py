@@ -19,10 +19,10 @@ _INLYING = 3  # standard deviations
 def _draw_vanishing_points(pixels: Array, segments: Segments, camera: Camera) -> None:
     size = np.array(pixels.shape[1::-1])
     thickness = max(1, round(size.max() / 450))
-    misses = np.abs(segments.misses(camera.points))
+    residuals = np.abs(segments.residuals(camera.points))
     ends = np.rint(size / 2 + size.max() * segments.ends.reshape(-1, 2, 2)).astype(np.int32)
     for number, (point, ink) in enumerate(zip(camera.points, _INKS, strict=False)):
-        inliers = (misses.argmin(0) == number) & (misses[number] < _INLYING)
+        inliers = (residuals.argmin(0) == number) & (residuals[number] < _INLYING)
         cv2.polylines(pixels, list(ends[inliers]), False, ink, thickness, cv2.LINE_AA)
         if np.abs(point[:2]).max() < abs(point[2]):  # near enough to the frame to be drawn
             centre = np.rint(size / 2 + size.max() * point[:2] / point[2]).astype(int)

@@ -1,9 +1,10 @@
-"""Fit the weights of `levelling.fusion` and the horizons' confidences, on the tuning photos."""
+"""Fit the weights of `fusion` and the horizons' confidences, on the tuning photos."""
 
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,58 +13,41 @@ from torch.nn import functional
 
 from semline.core.arrays import Array
 from semline.core.files import write_json
-from semline.core.parallel import ordered_map
 from semline.detection.detector import Detector
-from semline.horizon import fusion
-from semline.horizon.cues import WORKING_SIDE, Evidence, Features, gather_evidence
-from semline.horizon.fusion import ROLLS, Weights, likelihood_ratio, network_curves, student
+from semline.horizon.cues import Features
+from semline.horizon.fusion import ROLLS, Weights, likelihood_ratio, network_curves, student_t
 from semline.horizon.gravity import estimate_gravity
-from semline.horizon.tilted_photos import Shot, read_scenes, tilted
+from semline.horizon.labelled_photos import LabelledPhoto, Sample, measure, read_scenes, tilted
 from semline.metrics.horizon import CLOSE_GAP, horizon_gap
-from semline.photos.reading import read_picture
 
-_MOST_ROLL = 12  # degrees
-# For each scene: the turns of each photo, how far its known roll is usually off in degrees, and
-# the share of photos that were really tilted when taken.
+
+class _Scene(NamedTuple):
+    copies: int  # of each photo, at different rolls
+    label_noise: float  # how far its known roll is usually off, in degrees
+    tilted_share: float = 0  # of its photos, those that were really tilted when taken
+
+
 _SCENES = {
-    "york": (4, 0.15, 0),
-    "eurasian": (4, 0.3, 0),
-    "uav": (2, 0.3, 0),
-    "water": (6, 0.2, 0),
-    "land": (6, 0.3, 0),
-    "rooms": (4, 0.4, 0.03),
-    "everyday": (3, 0.6, 0.25),
-    "slopes": (4, 0.6, 0.25),
+    "york": _Scene(4, 0.15),
+    "eurasian": _Scene(4, 0.3),
+    "uav": _Scene(2, 0.3),
+    "water": _Scene(6, 0.2),
+    "land": _Scene(6, 0.3),
+    "rooms": _Scene(4, 0.4, 0.03),
+    "everyday": _Scene(3, 0.6, 0.25),
+    "slopes": _Scene(4, 0.6, 0.25),
 }
 _STREETS = ("york", "eurasian")
-_DECAY = 0.003
+_MOST_ROLL = 12  # degrees
+_WEIGHT_DECAY = 0.003
 
 
-@dataclass(frozen=True)
-class Sample:
-    scene: str
-    roll: float
-    horizon: Array | None
-    evidence: Evidence
-
-
-def gather_samples(detector: Detector) -> list[Sample]:
-    rng = np.random.default_rng(0)
-
-    def shots() -> Iterator[tuple[str, Shot]]:
-        for scene, originals in read_scenes(tuning=True).items():
-            count = _SCENES[scene][0]
-            for original in originals:
-                rolls = _MOST_ROLL * (2 * (np.arange(count) + rng.random(count)) / count - 1)
-                for shot in tilted(original, rolls, rng.integers(75, 96, count)):
-                    yield scene, shot
-
-    def sample(job: tuple[str, Shot]) -> Sample:
-        scene, shot = job
-        evidence = gather_evidence(read_picture(shot.image, WORKING_SIDE), detector)
-        return Sample(scene, shot.roll, shot.horizon, evidence)
-
-    return list(ordered_map(sample, shots(), detector.threads))
+def _tilted_copies(
+    photos: list[LabelledPhoto], count: int, rng: np.random.Generator
+) -> Iterator[LabelledPhoto]:
+    for photo in photos:
+        stratified = (np.arange(count) + rng.random(count)) / count
+        yield from tilted(photo, _MOST_ROLL * (2 * stratified - 1), rng.integers(75, 96, count))
 
 
 class _Linear:
@@ -93,97 +77,118 @@ def _minimise(loss: Callable[[], Tensor], linears: list[_Linear], others: list[T
 
     def step() -> Tensor:
         optimiser.zero_grad()
-        size = sum(linear.slopes.square().sum() + linear.bias.square() / 100 for linear in linears)
-        total = loss() + _DECAY * size
+        penalty = sum(each.slopes.square().sum() + each.bias.square() / 100 for each in linears)
+        total = loss() + _WEIGHT_DECAY * penalty
         total.backward()
         return total
 
     optimiser.step(step)
 
 
-def _label_noise(scene: str, errors: Array) -> Array:
+class _Cue:
+    """One cue's measurements in all samples, and the parameters that weigh them."""
+
+    def __init__(self, name: str, samples: list[Sample]) -> None:
+        owners, errors, features = [], [], []
+        for index, sample in enumerate(samples):
+            for measurement in sample.evidence.measurements[name]:
+                owners.append(index)
+                errors.append(ROLLS - measurement.angle)
+                features.append(measurement.features)
+        self.owners, self.errors = torch.tensor(owners), torch.tensor(np.array(errors))
+        self.log_odds, self.log_spread = _Linear(features), _Linear(features)
+        self.ones = torch.ones(len(samples), len(ROLLS), dtype=torch.float64)
+
+    def log_likelihood(self) -> Tensor:
+        """[samples, rolls], as in `fusion`."""
+        ratios = likelihood_ratio(self.errors, self.log_odds()[:, None], self.log_spread()[:, None])
+        return self.ones.index_add(0, self.owners, ratios).log()
+
+
+def _label_density(scene: str, errors: Array) -> Array:
     _, spread, tilted_share = _SCENES[scene]
-    return (1 - tilted_share) * student(errors, spread) + tilted_share * student(errors, 3)
+    return (1 - tilted_share) * student_t(errors, spread) + tilted_share * student_t(errors, 3)
 
 
-def fit_cues(samples: list[Sample]) -> Weights:
-    """Maximise the chance of picking each sample's known roll from among all that it might have
-    been given. Those are uniform, so the result is a likelihood, with no prior in it."""
-    possible = ROLLS[:, None] - np.arange(-_MOST_ROLL, _MOST_ROLL, 0.05)
-    by_scene = {scene: _label_noise(scene, possible).mean(1) for scene in _SCENES}
-    any_label = torch.tensor(np.array([by_scene[sample.scene] for sample in samples]))
-    label = torch.tensor(np.array([_label_noise(s.scene, ROLLS - s.roll) for s in samples]))
+def _label_densities(by_scene: dict[str, list[Sample]]) -> tuple[Tensor, Tensor]:
+    """[samples, rolls] for each true roll: the density of the sample's label, and its mean over
+    all the labels that the sample might have been given."""
+    possible_errors = ROLLS[:, None] - np.arange(-_MOST_ROLL, _MOST_ROLL, 0.05)
+    given, possible = [], []
+    for scene, samples in by_scene.items():
+        given += [_label_density(scene, ROLLS - sample.roll) for sample in samples]
+        possible += [_label_density(scene, possible_errors).mean(1)] * len(samples)
+    return torch.tensor(np.array(given)), torch.tensor(np.array(possible))
+
+
+def _fit_cues(by_scene: dict[str, list[Sample]]) -> Weights:
+    """Maximise the probability of picking each sample's known roll from among all that it might
+    have been given. Those are uniform, so the result is a likelihood, with no prior in it."""
+    samples = [sample for of_scene in by_scene.values() for sample in of_scene]
+    given_label, any_label = _label_densities(by_scene)
     named_curves = [network_curves(sample.evidence.result) for sample in samples]
     curves = torch.tensor(np.array([list(named.values()) for named in named_curves]))
     curve_weights = torch.zeros(curves.shape[1], dtype=torch.float64, requires_grad=True)
-
-    owners, errors, log_odds, log_spreads = {}, {}, {}, {}
-    for cue in samples[0].evidence.measurements:
-        found = [
-            (i, r) for i, sample in enumerate(samples) for r in sample.evidence.measurements[cue]
-        ]
-        owners[cue] = torch.tensor([index for index, _ in found])
-        errors[cue] = torch.tensor(
-            np.array([ROLLS - measurement.angle for _, measurement in found])
-        )
-        features = [measurement.features for _, measurement in found]
-        log_odds[cue], log_spreads[cue] = _Linear(features), _Linear(features)
-    powers = torch.ones(len(owners), dtype=torch.float64, requires_grad=True)
+    cues = {name: _Cue(name, samples) for name in samples[0].evidence.measurements}
+    powers = torch.ones(len(cues), dtype=torch.float64, requires_grad=True)
 
     def loss() -> Tensor:
         total = curve_weights @ curves
-        for cue, power in zip(owners, powers, strict=True):
-            odds, spreads = log_odds[cue]()[:, None], log_spreads[cue]()[:, None]
-            ratios = likelihood_ratio(errors[cue], odds, spreads)
-            total = total + power * torch.ones_like(label).index_add(0, owners[cue], ratios).log()
+        for cue, power in zip(cues.values(), powers, strict=True):
+            total = total + power * cue.log_likelihood()
         likelihood = total.softmax(1)
-        picked = (likelihood * label).sum(1) / (likelihood * any_label).sum(1)
-        return -picked.log().mean() + 5 * _DECAY * (powers - 1).square().sum()
+        picked = (likelihood * given_label).sum(1) / (likelihood * any_label).sum(1)
+        return -picked.log().mean() + 5 * _WEIGHT_DECAY * (powers - 1).square().sum()
 
-    _minimise(loss, [*log_odds.values(), *log_spreads.values()], [curve_weights, powers])
-    cues = {
-        cue: {
-            "power": power,
-            "log_odds": log_odds[cue].to_weights(),
-            "log_spread": log_spreads[cue].to_weights(),
-        }
-        for cue, power in zip(owners, powers.tolist(), strict=True)
-    }
+    linears = [cue.log_odds for cue in cues.values()] + [cue.log_spread for cue in cues.values()]
+    _minimise(loss, linears, [curve_weights, powers])
     return {
-        "cues": cues,
+        "cues": {
+            name: {
+                "power": power,
+                "log_odds": cue.log_odds.to_weights(),
+                "log_spread": cue.log_spread.to_weights(),
+            }
+            for (name, cue), power in zip(cues.items(), powers.tolist(), strict=True)
+        },
         "network": dict(zip(named_curves[0], curve_weights.tolist(), strict=True)),
     }
 
 
-def _fit_chance(examples: list[tuple[Features, bool]]) -> Features:
+def _logistic_regression(examples: list[tuple[Features, bool]]) -> Features:
     linear = _Linear([features for features, _ in examples])
-    targets = torch.tensor([right for _, right in examples], dtype=torch.float64)
+    targets = torch.tensor([target for _, target in examples], dtype=torch.float64)
     _minimise(lambda: functional.binary_cross_entropy_with_logits(linear(), targets), [linear], [])
     return linear.to_weights()
 
 
-def fit_horizons(samples: list[Sample], cue_weights: Weights) -> Weights:
-    unfitted: Features = defaultdict(float)
-    weights = cue_weights | {"visible": unfitted, "geometric": unfitted}
+def _fit_confidences(by_scene: dict[str, list[Sample]], cue_weights: Weights) -> Weights:
+    zeros: Features = defaultdict(float)
+    unfitted = cue_weights | {"visible": zeros, "geometric": zeros}
     visible, geometric = [], []
-    for sample in samples:
-        gravity, true = estimate_gravity(sample.evidence, weights), sample.horizon
-        if true is not None:
-            # A street's horizon is hidden, also where a kerb happens to run along it.
-            seen = sample.scene not in _STREETS
+    for scene, samples in by_scene.items():
+        if scene == "slopes":  # these may show a horizon that nobody labelled; rooms seldom do
+            continue
+        for sample in samples:
+            gravity = estimate_gravity(sample.evidence, unfitted)
             for found in gravity.visible:
-                visible.append((found.features, seen and horizon_gap(found.ends, true) < CLOSE_GAP))
-            if found_too := gravity.geometric:
-                geometric.append(
-                    (found_too.features, horizon_gap(found_too.ends, true) < CLOSE_GAP)
-                )
-        elif sample.scene != "slopes":  # rooms and close-ups, few of which show a horizon
-            visible += [(found.features, False) for found in gravity.visible]
-    return weights | {"visible": _fit_chance(visible), "geometric": _fit_chance(geometric)}
+                is_close = horizon_gap(found.ends, sample.horizon) < CLOSE_GAP
+                # A street's horizon is hidden, also where a kerb happens to run along it.
+                visible.append((found.features, is_close and scene not in _STREETS))
+            if gravity.geometric and sample.horizon is not None:
+                is_close = horizon_gap(gravity.geometric.ends, sample.horizon) < CLOSE_GAP
+                geometric.append((gravity.geometric.features, is_close))
+    return {"visible": _logistic_regression(visible), "geometric": _logistic_regression(geometric)}
 
 
-def fit_gravity() -> None:
-    samples = gather_samples(Detector())
-    weights = fit_horizons(samples, fit_cues(samples))
-    rounded = json.loads(json.dumps(weights), parse_float=lambda text: round(float(text), 4))
-    write_json(fusion.WEIGHTS_FILE, rounded)
+def fit_gravity(model: Path, data: Path, splits: Path, water: Path, out: Path) -> None:
+    """Write the weights that suit `model`. See `read_scenes` for the photos."""
+    detector, rng = Detector(model), np.random.default_rng(0)
+    by_scene = {
+        scene: measure(_tilted_copies(photos, _SCENES[scene].copies, rng), detector)
+        for scene, photos in read_scenes(data, splits, water, tuning=True).items()
+    }
+    weights = _fit_cues(by_scene)
+    weights |= _fit_confidences(by_scene, weights)
+    to_4_places = json.loads(json.dumps(weights), parse_float=lambda text: round(float(text), 4))
+    write_json(out, to_4_places)

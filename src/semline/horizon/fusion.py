@@ -1,4 +1,4 @@
-"""Weigh the cues into one belief about the roll.
+"""Weigh the cues into one posterior distribution of the roll.
 
 A measurement is either right, within some spread, or says nothing. The odds that it is right and
 the spread are log-linear in its features, with the weights that `fitting.py` finds.
@@ -33,7 +33,7 @@ def shipped_weights() -> Weights:
     return dict(read_json(WEIGHTS_FILE))
 
 
-def student(errors: Any, spread: Any) -> Any:
+def student_t(errors: Any, spread: Any) -> Any:
     """The density of Student's t with 3 degrees of freedom."""
     return 0.3676 / spread / (1 + (errors / spread) ** 2 / 3) ** 2
 
@@ -43,11 +43,11 @@ def linear(weights: Features, features: Features) -> float:
 
 
 def likelihood_ratio(errors: Any, log_odds: Any, log_spread: Any) -> Any:
-    """What a measurement adds to the likelihood of rolls that it misses by `errors`.
+    """What a measurement adds to the likelihood of rolls that are `errors` away from it.
 
     This takes floats, arrays, and the tensors of the fitting stage.
     """
-    return np.e**log_odds * student(errors, _LEAST_SPREAD + np.e**log_spread)
+    return np.e**log_odds * student_t(errors, _LEAST_SPREAD + np.e**log_spread)
 
 
 def network_curves(result: Result) -> dict[str, Array]:
@@ -66,24 +66,25 @@ def network_curves(result: Result) -> dict[str, Array]:
 
 
 @dataclass(frozen=True)
-class Belief:
+class Posterior:
     roll: float  # degrees, positive where the horizon rises to the right
     uncertainty: float  # the roll is within this many degrees about two times in three
-    chances: Array  # of each of `ROLLS`, given that half of all photos are level
+    probabilities: Array  # of each of `ROLLS`, given that half of all photos are level
     cue: str  # the one that speaks most for `roll`
 
-    def chance_near(self, angle: float, degrees: float) -> float:
-        return float(self.chances[np.abs(ROLLS - angle) <= degrees].sum())
+    def probability_near(self, angle: float, degrees: float) -> float:
+        return float(self.probabilities[np.abs(ROLLS - angle) <= degrees].sum())
 
-    def pinned_to(self, angle: float, spread: float) -> "Belief":
+    def refined_to(self, angle: float, spread: float) -> "Posterior":
         """After a measurement that is much finer than the others."""
-        chances = self.chances * student(ROLLS - angle, spread)
-        return Belief(angle, min(self.uncertainty, spread), chances / chances.sum(), "edge")
+        probabilities = self.probabilities * student_t(ROLLS - angle, spread)
+        probabilities /= probabilities.sum()
+        return Posterior(angle, min(self.uncertainty, spread), probabilities, "edge")
 
     @property
-    def chance_of_helping(self) -> float:
+    def probability_of_helping(self) -> float:
         """That turning by `roll` leaves the photo nearer to level than it is."""
-        return float(self.chances[np.abs(ROLLS - self.roll) < np.abs(ROLLS)].sum())
+        return float(self.probabilities[np.abs(ROLLS - self.roll) < np.abs(ROLLS)].sum())
 
 
 def _log_likelihoods(evidence: Evidence, weights: Weights) -> dict[str, Array]:
@@ -100,22 +101,23 @@ def _log_likelihoods(evidence: Evidence, weights: Weights) -> dict[str, Array]:
     return terms
 
 
-def fuse(evidence: Evidence, weights: Weights) -> Belief:
+def fuse(evidence: Evidence, weights: Weights) -> Posterior:
     terms = _log_likelihoods(evidence, weights)
     total = np.sum(list(terms.values()), axis=0)
     likelihood = np.exp(total - total.max())
     # The angle assumes that the photo is tilted: otherwise every slight tilt would shrink to 0.
-    if_tilted = likelihood * student(ROLLS, _TILTED_SPREAD)
+    if_tilted = likelihood * student_t(ROLLS, _TILTED_SPREAD)
     mode = smooth(if_tilted, 0.6 / _STEP).argmax()
-    roll = np.average(ROLLS, weights=if_tilted * np.exp(-((ROLLS - ROLLS[mode]) ** 2) / 2))
+    near_mode = np.exp(-((ROLLS - ROLLS[mode]) ** 2) / 2)
+    roll = np.average(ROLLS, weights=if_tilted * near_mode)
 
     distances = np.abs(ROLLS - roll)
     order = distances.argsort()
-    within = np.cumsum(if_tilted[order]) / if_tilted.sum()
-    chances = if_tilted + likelihood * student(ROLLS, _LEVEL_SPREAD)
-    return Belief(
+    cumulative = np.cumsum(if_tilted[order]) / if_tilted.sum()
+    probabilities = if_tilted + likelihood * student_t(ROLLS, _LEVEL_SPREAD)
+    return Posterior(
         roll=float(roll),
-        uncertainty=float(np.interp(_ONE_SIGMA, within, distances[order]) + _STEP / 4),
-        chances=chances / chances.sum(),
+        uncertainty=float(np.interp(_ONE_SIGMA, cumulative, distances[order]) + _STEP / 4),
+        probabilities=probabilities / probabilities.sum(),
         cue=max(evidence.measurements, key=lambda cue: terms[cue][mode]),
     )

@@ -7,12 +7,12 @@ import numpy as np
 from semline.core.arrays import Array
 from semline.horizon.camera import Camera, fit_camera
 from semline.horizon.cues import Candidate, Evidence, Features
-from semline.horizon.fusion import Belief, Weights, fuse, linear, shipped_weights
+from semline.horizon.fusion import Posterior, Weights, fuse, linear, shipped_weights
 from semline.horizon.zenith import Zenith
+from semline.metrics.horizon import CLOSE_GAP
 
 _SAME_ROLL, _SAME_EDGE, _EDGE_SPREAD = 2.0, 0.8, 0.2  # degrees
 _LIKELY_VISIBLE = 0.55
-_BOTH_RIGHT = 0.1  # of the height: the farthest apart that two good horizons can be
 
 
 def _agree(roll: float, other: float) -> bool:
@@ -26,13 +26,13 @@ class Placement:
     kind: str  # "visible" or "geometric"
     ends: Array  # in the unit square, at x = 0 and x = 1
     features: Features
-    confidence: float  # that both ends are within a twentieth of the height of the true ones
+    confidence: float  # the probability that both ends are within `CLOSE_GAP` of the true ones
 
 
 @dataclass(frozen=True)
 class Gravity:
     evidence: Evidence
-    belief: Belief
+    belief: Posterior
     camera: Camera | None  # only one whose roll is the belief's
     visible: list[Placement]  # one for each candidate line
     geometric: Placement | None
@@ -51,7 +51,8 @@ class Gravity:
             return self.geometric
         # Asked for the geometric horizon, a visible one may still be the best estimate of it.
         to_beat = self.geometric.confidence
-        if kind is None and np.abs(visible.ends - self.geometric.ends).max() < _BOTH_RIGHT:
+        both_may_be_right = np.abs(visible.ends - self.geometric.ends).max() < 2 * CLOSE_GAP
+        if kind is None and both_may_be_right:
             to_beat = min(to_beat, _LIKELY_VISIBLE)
         return visible if visible.confidence > to_beat else self.geometric
 
@@ -67,7 +68,7 @@ def _place(
 
 
 def _visible(
-    candidate: Candidate, evidence: Evidence, belief: Belief, weights: Weights
+    candidate: Candidate, evidence: Evidence, belief: Posterior, weights: Weights
 ) -> Placement:
     line, edge = candidate.line, candidate.edge
     if edge.is_crisp:
@@ -78,7 +79,7 @@ def _visible(
         middle[1] += min(0, edge.skyline) / np.cos(np.radians(angle)) / 2
     features = candidate.features | {
         "span": abs(line.x2 - line.x1) / evidence.result.width,
-        "follows_roll": np.log(belief.chance_near(angle, _SAME_ROLL) + 0.02),
+        "follows_roll": np.log(belief.probability_near(angle, _SAME_ROLL) + 0.02),
         "verticals": np.log1p(max((zenith.support for zenith in evidence.zeniths), default=0)),
     }
     roll = belief.roll if _agree(belief.roll, angle) else angle
@@ -86,7 +87,7 @@ def _visible(
 
 
 def _geometric(
-    camera: Camera | None, evidence: Evidence, belief: Belief, weights: Weights
+    camera: Camera | None, evidence: Evidence, belief: Posterior, weights: Weights
 ) -> Placement:
     offset = camera.offset if camera else 0
     features = {
@@ -102,7 +103,7 @@ def _geometric(
     return _place("geometric", evidence, belief.roll, point, features, weights)
 
 
-def _agreeing_camera(evidence: Evidence, belief: Belief) -> Camera | None:
+def _agreeing_camera(evidence: Evidence, belief: Posterior) -> Camera | None:
     if evidence.camera is None or evidence.segments is None:
         return None
     if _agree(evidence.camera.roll, belief.roll):
@@ -113,7 +114,7 @@ def _agreeing_camera(evidence: Evidence, belief: Belief) -> Camera | None:
     return None
 
 
-def _sea_edge(evidence: Evidence, belief: Belief, weights: Weights) -> float | None:
+def _sea_edge(evidence: Evidence, belief: Posterior, weights: Weights) -> float | None:
     """The angle of a crisp visible horizon that the other cues bear out."""
     for candidate in evidence.candidates:
         edge = candidate.edge
@@ -131,7 +132,7 @@ def estimate_gravity(evidence: Evidence, weights: Weights | None = None) -> Grav
     belief = fuse(evidence, weights)
     # The eye judges a seascape by its edge, which is finer than any label that the weights saw.
     if (angle := _sea_edge(evidence, belief, weights)) is not None:
-        belief = belief.pinned_to(angle, _EDGE_SPREAD)
+        belief = belief.refined_to(angle, _EDGE_SPREAD)
     camera = _agreeing_camera(evidence, belief)
     visible = [_visible(line, evidence, belief, weights) for line in evidence.candidates]
     geometric = _geometric(camera, evidence, belief, weights) if evidence.zeniths else None

@@ -1,22 +1,28 @@
 """Score any model's primary line as the horizon, as the SLNet paper's Table 2 does."""
 
+from pathlib import Path
+
 from semline.core.files import write_json
 from semline.detection.detector import Detector
-from semline.horizon.tilted_photos import RESULTS, read_horizons
+from semline.horizon.labelled_photos import read_horizons
 from semline.metrics.horizon import CENTRE_LINE, horizon_auc, horizon_gap
 
 
-def score_primary(row: str, model: str) -> None:
+def score_primary(model: Path, horizons: Path, out: Path) -> None:
     """Eurasian Cities has only tuning photos here, and the other sets use their test photos."""
-    detector, scenes = Detector(model), read_horizons(tuning=True) | read_horizons(tuning=False)
+    detector = Detector(model)
+    scenes = read_horizons(horizons, tuning=True) | read_horizons(horizons, tuning=False)
     figures = {}
-    for name, shots in scenes.items():
-        results = detector.detect_many([shot.image for shot in shots])
-        lines = [next(iter(result.to_record().unit_lines), None) for result in results]
-        gaps = [horizon_gap(line, shot.horizon) for line, shot in zip(lines, shots, strict=True)]
+    for name, photos in scenes.items():
+        gaps = []
+        results = detector.detect_many(photo.image for photo in photos)
+        for photo, result in zip(photos, results, strict=True):
+            primary = next(iter(result.to_record().unit_lines), None)
+            gaps.append(horizon_gap(primary, photo.horizon))
+        centre_gaps = [horizon_gap(CENTRE_LINE, photo.horizon) for photo in photos]
         figures[name] = {
-            "photos": len(shots),
+            "photos": len(photos),
             "auc": horizon_auc(gaps),
-            "centre_line_auc": horizon_auc([horizon_gap(CENTRE_LINE, s.horizon) for s in shots]),
+            "centre_line_auc": horizon_auc(centre_gaps),
         }
-    write_json(RESULTS / f"{row}-primary.json", figures)
+    write_json(out, figures)

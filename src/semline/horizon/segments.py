@@ -67,15 +67,15 @@ class Segments:
         along = np.abs(points @ self._crossings.T.astype(points.dtype))
         return np.maximum(along, 1e-6)
 
-    def misses(self, points: Array) -> Array:
+    def residuals(self, points: Array) -> Array:
         """[..., N] the angle by which each segment misses the points, in standard deviations."""
         scaled = (self.lines / self.noise[:, None]).astype(points.dtype)
         return points @ scaled.T / self.distances(points)
 
 
-def agreement(misses: Array) -> Array:
-    """From 1 for a segment that points at a vanishing point, to 0 for one that is unrelated."""
-    return 1 / (1 + misses**2 / 4) ** 2
+def inlier_weight(residuals: Array) -> Array:
+    """Geman and McClure's: 1 for a segment that points at a vanishing point, 0 for an outlier."""
+    return 1 / (1 + residuals**2 / 4) ** 2
 
 
 def find_segments(grey: Array) -> Segments:

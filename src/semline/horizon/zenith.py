@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from semline.core.arrays import Array
-from semline.horizon.segments import Segments, agreement
+from semline.horizon.segments import Segments, inlier_weight
 
 _STEP = 0.25  # degrees
 _ROLLS = np.arange(-30, 30 + _STEP, _STEP)
@@ -53,7 +53,7 @@ def _vote(segments: Segments) -> Array:
     sharp = segments.noise < _SHARP
     for voters, noise in ((inside & sharp, 0.5), (inside & ~sharp, 1.1)):
         counts = np.bincount(cells[voters], weights[voters], votes.size).reshape(votes.shape)
-        kernel = agreement(np.arange(-12, 13) * _STEP / noise)
+        kernel = inlier_weight(np.arange(-12, 13) * _STEP / noise)
         votes += cv2.filter2D(counts.astype(np.float32), -1, kernel[None])
     return votes
 
@@ -62,19 +62,20 @@ def _refine(segments: Segments, votes: Array, roll: float, convergence: float) -
     """Iteratively reweighted least squares, with a prior that verticals converge little."""
     for _ in range(6):
         point = _point(roll, convergence)
-        misses = segments.misses(point)
-        moves = np.array([[np.cos(roll), -np.sin(roll), 0], [0, 0, 1]])
-        jacobian = moves @ segments.lines.T / (segments.noise * segments.distances(point))
-        weighted = jacobian * agreement(misses) * np.minimum(segments.weights, 1)
-        stiffness = 2 / (_USUAL_CONVERGENCE**2 + convergence**2)
-        covariance = np.linalg.inv(weighted @ jacobian.T + np.diag([1, stiffness]))
-        step = covariance @ (weighted @ misses + [0, stiffness * convergence])
+        residuals = segments.residuals(point)
+        point_derivatives = np.array([[np.cos(roll), -np.sin(roll), 0], [0, 0, 1]])
+        leverage = segments.noise * segments.distances(point)
+        jacobian = point_derivatives @ segments.lines.T / leverage
+        weighted = jacobian * inlier_weight(residuals) * np.minimum(segments.weights, 1)
+        prior_precision = 2 / (_USUAL_CONVERGENCE**2 + convergence**2)
+        covariance = np.linalg.inv(weighted @ jacobian.T + np.diag([1, prior_precision]))
+        step = covariance @ (weighted @ residuals + [0, prior_precision * convergence])
         roll, convergence = roll - step[0], convergence - step[1]
 
-    misses = segments.misses(_point(roll, convergence))
-    support = agreement(misses) @ segments.weights
+    residuals = segments.residuals(_point(roll, convergence))
+    support = inlier_weight(residuals) @ segments.weights
     rival = votes[:, np.abs(_ROLLS - np.degrees(roll)) > _RIVAL_GAP].max()
-    roughly = (np.abs(misses * segments.noise) < _ROUGHLY) @ segments.weights
+    roughly = (np.abs(residuals * segments.noise) < _ROUGHLY) @ segments.weights
     return Zenith(
         roll=float(np.degrees(roll)),
         convergence=float(convergence),
@@ -92,10 +93,11 @@ def find_zeniths(segments: Segments) -> list[Zenith]:
     if len(steep) < 2:
         return []
     votes = _vote(steep)
-    surprise = np.log1p((_CONVERGENCES[:, None] / _USUAL_CONVERGENCE) ** 2)
-    surprise = surprise + np.log1p((_ROLLS / _USUAL_ROLL) ** 2)
+    convergence_cost = np.log1p((_CONVERGENCES[:, None] / _USUAL_CONVERGENCE) ** 2)
+    roll_cost = np.log1p((_ROLLS / _USUAL_ROLL) ** 2)
+    negative_log_prior = convergence_cost + roll_cost
     # Votes are not independent, so the prior keeps pace with their noise.
-    scores = votes - surprise * np.sqrt(votes.max() / 20)
+    scores = votes - negative_log_prior * np.sqrt(votes.max() / 20)
     zeniths = []
     for _ in range(2):
         row, column = divmod(int(scores.argmax()), len(_ROLLS))

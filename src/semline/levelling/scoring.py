@@ -1,19 +1,17 @@
 """Score `horizon` and `level` with a model, on the tuning photos or on the test photos."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from semline.core.arrays import Array
-from semline.core.files import write_json
-from semline.core.parallel import ordered_map
+from semline.core.errors import check_choice
+from semline.core.files import read_json, write_json
 from semline.detection.detector import Detector
-from semline.horizon.finder import find_horizon
-from semline.horizon.gravity import Gravity
-from semline.horizon.tilted_photos import RESULTS, Shot, read_scenes, tilted
+from semline.horizon.fusion import Weights
+from semline.horizon.gravity import estimate_gravity
+from semline.horizon.labelled_photos import LabelledPhoto, Sample, measure, read_scenes, tilted
 from semline.levelling.tilt import careful_tilt, primary_tilt
 from semline.metrics.horizon import CLOSE_GAP, horizon_auc, horizon_gap
 
@@ -33,113 +31,110 @@ _CONFIDENCES = (0, 0.5, 0.8, 0.9, 1)
 _JPEG_QUALITY = 88
 
 
-@dataclass(frozen=True)
-class Trial:
-    name: str
-    roll: float
-    horizon: Array | None
-    gravity: Gravity
-
-
 def _percent(flags: Any) -> float:
     return round(100 * float(np.mean(flags)), 1)
 
 
-def _run(shots: Iterable[Shot], detector: Detector) -> list[Trial]:
-    def trial(shot: Shot) -> Trial:
-        return Trial(shot.name, shot.roll, shot.horizon, find_horizon(shot.image, detector).gravity)
-
-    return list(ordered_map(trial, shots, detector.threads))
-
-
-def _gap(gravity: Gravity, true: Array | None) -> float:
-    found = gravity.horizon()
-    return horizon_gap(found.ends if found else None, true)
-
-
-def _horizon_scores(trials: list[Trial]) -> dict[str, Any]:
-    found = [trial.gravity.horizon() for trial in trials]
-    errors = [abs(trial.gravity.belief.roll - trial.roll) for trial in trials]
+def _horizon_scores(samples: list[Sample], weights: Weights) -> dict[str, Any]:
+    gaps, roll_errors, is_visible = [], [], []
+    for sample in samples:
+        gravity = estimate_gravity(sample.evidence, weights)
+        found = gravity.horizon()
+        gaps.append(horizon_gap(found.ends if found else None, sample.horizon))
+        roll_errors.append(abs(gravity.belief.roll - sample.roll))
+        is_visible.append(found is not None and found.kind == "visible")
     return {
-        "photos": len(trials),
-        "auc": horizon_auc([_gap(trial.gravity, trial.horizon) for trial in trials]),
-        "median_roll_error": round(float(np.median(errors)), 2),
-        "visible_percent": _percent([f is not None and f.kind == "visible" for f in found]),
+        "photos": len(samples),
+        "auc": horizon_auc(gaps),
+        "median_roll_error": round(float(np.median(roll_errors)), 2),
+        "visible_percent": _percent(is_visible),
     }
 
 
-def _calibration(trials: list[Trial]) -> list[dict[str, Any]]:
-    found = [trial.gravity.horizon() for trial in trials]
-    confidences = np.array([f.confidence if f else 0 for f in found])
-    is_close = np.array([_gap(trial.gravity, trial.horizon) for trial in trials]) < CLOSE_GAP
-    groups = np.digitize(confidences, _CONFIDENCES[1:-1])
+def _calibration(samples: list[Sample], weights: Weights) -> list[dict[str, Any]]:
+    """How often the horizon is close to the true one, for each range of confidence."""
+    bins: dict[int, list[bool]] = {}
+    for sample in samples:
+        found = estimate_gravity(sample.evidence, weights).horizon()
+        index = int(np.digitize(found.confidence if found else 0, _CONFIDENCES[1:-1]))
+        is_close = found is not None and horizon_gap(found.ends, sample.horizon) < CLOSE_GAP
+        bins.setdefault(index, []).append(is_close)
     return [
         {
-            "confidence": _CONFIDENCES[group : group + 2],
-            "photos": int(np.sum(groups == group)),
-            "close_percent": _percent(is_close[groups == group]),
+            "confidence": _CONFIDENCES[index : index + 2],
+            "photos": len(bins[index]),
+            "close_percent": _percent(bins[index]),
         }
-        for group in np.unique(groups)
+        for index in sorted(bins)
     ]
 
 
-def _tilted_copies(shots: list[Shot], tilts: tuple[float, float], count: int) -> Iterator[Shot]:
+def _tilted_copies(
+    photos: list[LabelledPhoto], tilts: tuple[float, float], count: int
+) -> Iterator[LabelledPhoto]:
     rng = np.random.default_rng(1)
-    for shot in shots:
+    for photo in photos:
         rolls = rng.uniform(*tilts, count) * rng.choice([-1, 1], count)
-        yield from tilted(shot, rolls, np.full(count, _JPEG_QUALITY))
+        yield from tilted(photo, rolls, np.full(count, _JPEG_QUALITY))
 
 
-def _levelling_scores(trials: list[Trial]) -> dict[str, Any]:
-    rolls = np.array([trial.roll for trial in trials])
-    removed = np.array([careful_tilt(trial.gravity).angle for trial in trials])
-    by_primary = np.array([primary_tilt(trial.gravity).angle for trial in trials])
-    errors = np.abs([trial.gravity.belief.roll for trial in trials] - rolls)
-    is_worse = np.abs(rolls - removed) > np.abs(rolls)
+def _levelling_scores(samples: list[Sample], weights: Weights) -> dict[str, Any]:
+    gravities = [estimate_gravity(sample.evidence, weights) for sample in samples]
+    rolls = np.array([sample.roll for sample in samples])
+    errors = np.abs(rolls - [gravity.belief.roll for gravity in gravities])
+    uncertainties = [gravity.belief.uncertainty for gravity in gravities]
+    turns = [careful_tilt(gravity).angle for gravity in gravities]
+    residuals = np.abs(rolls - turns)
+    primary_residuals = np.abs(rolls - [primary_tilt(gravity).angle for gravity in gravities])
+    is_worse = residuals > np.abs(rolls)
     return {
-        "tilted": len(trials),
-        "left_level_percent": _percent(np.abs(rolls - removed) <= _LEVEL),
+        "tilted": len(samples),
+        "left_level_percent": _percent(residuals <= _LEVEL),
         "made_worse_percent": _percent(is_worse),
         "suggested_level_percent": _percent(errors <= _LEVEL),
-        "within_uncertainty_percent": _percent(
-            errors <= [trial.gravity.belief.uncertainty for trial in trials]
-        ),
-        "primary_left_level_percent": _percent(np.abs(rolls - by_primary) <= _LEVEL),
-        "primary_made_worse_percent": _percent(np.abs(rolls - by_primary) > np.abs(rolls)),
+        "within_uncertainty_percent": _percent(errors <= uncertainties),
+        "primary_left_level_percent": _percent(primary_residuals <= _LEVEL),
+        "primary_made_worse_percent": _percent(primary_residuals > np.abs(rolls)),
         "made_worse": [
-            f"{trials[i].name} tilted by {rolls[i]:.1f}, turned by {removed[i]:.1f}"
+            f"{samples[i].name} tilted by {rolls[i]:.1f}, turned by {turns[i]:.1f}"
             for i in np.flatnonzero(is_worse)
         ],
     }
 
 
-def _ordinary_scores(trials: list[Trial]) -> dict[str, Any]:
-    gravities = [trial.gravity for trial in trials]
-    turns = np.abs([careful_tilt(gravity).angle for gravity in gravities])
-    by_primary = np.abs([primary_tilt(gravity).angle for gravity in gravities])
+def _ordinary_scores(samples: list[Sample], weights: Weights) -> dict[str, Any]:
+    gravities = [estimate_gravity(sample.evidence, weights) for sample in samples]
+    tilts = [careful_tilt(gravity) for gravity in gravities]
+    turns = np.abs([tilt.angle for tilt in tilts])
+    primary_turns = np.abs([primary_tilt(gravity).angle for gravity in gravities])
     return {
-        "photos": len(turns),
+        "photos": len(samples),
         "turned_percent": _percent(turns > 0),
-        "unsure_percent": _percent([careful_tilt(gravity).unsure for gravity in gravities]),
+        "unsure_percent": _percent([tilt.unsure for tilt in tilts]),
         "turned_far_percent": _percent(turns > _HARM),
-        "primary_turned_far_percent": _percent(by_primary > _HARM),
-        "turned_far": [trials[i].name for i in np.flatnonzero(turns > _HARM)],
+        "primary_turned_far_percent": _percent(primary_turns > _HARM),
+        "turned_far": [samples[i].name for i in np.flatnonzero(turns > _HARM)],
     }
 
 
-def score_levelling(model: str, split: str) -> None:
-    detector, scenes = Detector(model), read_scenes(tuning=split == "tuning")
-    labelled = [name for name in _LABELLED if name in scenes]
-    ordinary = [name for name in _ORDINARY if name in scenes]
-    taken = {name: _run(scenes[name], detector) for name in labelled + ordinary}
-    levelling = {}
+def score_levelling(
+    model: Path, gravity: Path, data: Path, splits: Path, water: Path, split: str, out: Path
+) -> None:
+    """`gravity` holds the fitted weights, and `split` is "tuning" or "test"."""
+    check_choice("split", split, ("tuning", "test"))
+    detector, weights = Detector(model), read_json(gravity)
+    scenes = read_scenes(data, splits, water, tuning=split == "tuning")
+    labelled = {name: measure(scenes[name], detector) for name in _LABELLED if name in scenes}
+    ordinary = {name: measure(scenes[name], detector) for name in _ORDINARY if name in scenes}
+    trials = {}
     for name, (kinds, tilts, count) in _TRIALS.items():
-        shots = [shot for kind in kinds for shot in scenes.get(kind, [])]
-        levelling[name] = _levelling_scores(_run(_tilted_copies(shots, tilts, count), detector))
+        photos = [photo for kind in kinds for photo in scenes.get(kind, [])]
+        trials[name] = measure(_tilted_copies(photos, tilts, count), detector)
+    all_labelled = [sample for samples in labelled.values() for sample in samples]
     figures = {
-        "horizon": {name: _horizon_scores(taken[name]) for name in labelled},
-        "calibration": _calibration([trial for name in labelled for trial in taken[name]]),
-        "levelling": levelling,
-        "ordinary": {name: _ordinary_scores(taken[name]) for name in ordinary},
+        "horizon": {name: _horizon_scores(labelled[name], weights) for name in labelled},
+        "calibration": _calibration(all_labelled, weights),
+        "levelling": {name: _levelling_scores(trials[name], weights) for name in trials},
+        "ordinary": {name: _ordinary_scores(ordinary[name], weights) for name in ordinary},
     }
-    write_json(RESULTS / f"{Path(model).stem}-{split}.json", figures)
+    write_json(out, figures)

@@ -14,9 +14,9 @@ _MOST_UNCERTAINTY, _SLIGHT, _ASKEW = 2.5, 2.0, 10.0  # degrees
 _FOUND, _ANY_HORIZON = 0.7, 0.05  # confidences
 _SOME_SUPPORT, _SOME_LEAD, _CLEAR_SUPPORT, _CLEAR_SHARE = 10, 1.15, 30, 0.55  # of a `Zenith`
 _DOUBTFUL_TO_CLEAR_HORIZON, _DOUBTFUL_TO_CLEAR_VERTICALS = (0.1, 0.35), (0.75, 1)
-_CHANCES_NEEDED = (0.97, 0.8)  # from doubtful to clear
-_CHANCE_IF_SLIGHT = 0.45  # everyone sees a horizon's slight tilt, and a wrong turn does little harm
-_WORTH_A_LOOK, _SURE = 0.5, 0.85  # chances of helping
+_PROBABILITIES_NEEDED = (0.97, 0.8)  # from doubtful to clear
+_NEEDED_IF_SLIGHT = 0.45  # everyone sees a horizon's slight tilt, and a wrong turn does little harm
+_WORTH_A_LOOK, _SURE = 0.5, 0.85  # probabilities of helping
 _NOTICEABLE = 1.0  # degrees
 _CUES = {
     "verticals": "the verticals lean",
@@ -54,20 +54,20 @@ def _verticals_deny(gravity: Gravity) -> bool:
     )
 
 
-def _chance_needed(gravity: Gravity) -> float:
-    """The chance of helping that a turn needs.
+def _probability_needed(gravity: Gravity) -> float:
+    """The probability of helping that a turn needs.
 
     Fusion takes the cues for independent. They are least so in a photo with neither a horizon nor
     clear verticals, where one bank or one branch sways them all.
     """
     visible = max((placement.confidence for placement in gravity.visible), default=0)
     if abs(gravity.belief.roll) < _SLIGHT and visible > _ANY_HORIZON:
-        return _CHANCE_IF_SLIGHT
+        return _NEEDED_IF_SLIGHT
     clarity = 0.0
     if zenith := gravity.zenith:
         clarity = min(zenith.support / _CLEAR_SUPPORT, zenith.share / _CLEAR_SHARE)
-    by_horizon = np.interp(visible, _DOUBTFUL_TO_CLEAR_HORIZON, _CHANCES_NEEDED)
-    by_verticals = np.interp(clarity, _DOUBTFUL_TO_CLEAR_VERTICALS, _CHANCES_NEEDED)
+    by_horizon = np.interp(visible, _DOUBTFUL_TO_CLEAR_HORIZON, _PROBABILITIES_NEEDED)
+    by_verticals = np.interp(clarity, _DOUBTFUL_TO_CLEAR_VERTICALS, _PROBABILITIES_NEEDED)
     return float(min(by_horizon, by_verticals))
 
 
@@ -79,7 +79,7 @@ def _decide(gravity: Gravity, horizon: Placement, roll: float) -> tuple[bool, st
         return False, "already level"
     if abs(roll) > _STEEPEST:
         return False, f"a tilt of {roll:.0f} degrees is taken to be meant"
-    if _verticals_deny(gravity) or belief.chance_of_helping < _chance_needed(gravity):
+    if _verticals_deny(gravity) or belief.probability_of_helping < _probability_needed(gravity):
         return False, f"what leans by {roll:.1f} degrees may be a real slope"
     return True, _CUES[belief.cue]
 
@@ -90,13 +90,13 @@ def careful_tilt(gravity: Gravity) -> Tilt:
         return Tilt(0, "no line found")
     roll = round(gravity.belief.roll, 2) + 0.0  # never -0.0
     turn, reason = _decide(gravity, horizon, roll)
-    chance = gravity.belief.chance_of_helping
-    is_close = chance < _SURE if turn else chance > _WORTH_A_LOOK
+    probability = gravity.belief.probability_of_helping
+    is_borderline = probability < _SURE if turn else probability > _WORTH_A_LOOK
     return Tilt(
         angle=roll if turn else 0,
         reason=reason,
         suggested=roll if abs(roll) <= MOST_TURN else None,
-        unsure=is_close and abs(roll) > _NOTICEABLE,
+        unsure=is_borderline and abs(roll) > _NOTICEABLE,
         line=horizon.ends if crosses_frame(horizon.ends) else None,
         is_visible=horizon.kind == "visible",
     )

@@ -9,6 +9,7 @@ The encoded file, little-endian (docs/formats.md):
 """
 
 import io
+import math
 import os
 import struct
 from dataclasses import dataclass, field
@@ -69,15 +70,13 @@ class Simplified:
         return 3 * self.width * self.height / len(self.to_bytes())
 
     def _pixel_box(self, kept: KeptObject) -> list[int]:
-        left, top, right, bottom = (
-            scale(kept.box, self.width, self.height).round().astype(int).tolist()
-        )
+        box = scale(kept.box, self.width, self.height)
+        left, top, right, bottom = box.round().astype(int).tolist()
         return [left, top, max(1, right - left), max(1, bottom - top)]
 
     def to_image(self) -> Image.Image:
-        image = Image.fromarray(
-            paint_cells(self.arrangement, self.regions, self.width, self.height)
-        )
+        region_map = paint_cells(self.arrangement, self.regions, self.width, self.height)
+        image = Image.fromarray(region_map)
         image.putpalette(self.colours.tobytes())
         if self.objects:
             image = image.convert("RGB")
@@ -118,10 +117,8 @@ class Simplified:
             self.colours.tobytes(),
         ]
         for kept in self.objects:
-            parts += [
-                _OBJECT.pack(*(kept.box * _STEPS).round().astype(int), len(kept.jpeg)),
-                kept.jpeg,
-            ]
+            box = (kept.box * _STEPS).round().astype(int)
+            parts += [_OBJECT.pack(*box, len(kept.jpeg)), kept.jpeg]
         return b"".join(parts)
 
     @classmethod
@@ -143,8 +140,8 @@ class Simplified:
             raise ValueError("the file is damaged")
         arrangement = Arrangement(np.frombuffer(take(8 * lines), "<u2").reshape(-1, 4) / _STEPS)
         segments = len(arrangement.segments)
-        kept = np.unpackbits(np.frombuffer(take(-(-segments // 8)), np.uint8), count=segments)
-        regions = arrangement.regions(kept)
+        bits = np.frombuffer(take(math.ceil(segments / 8)), np.uint8)
+        regions = arrangement.regions(np.unpackbits(bits, count=segments))
         colours = np.frombuffer(take(3 * (regions.max() + 1)), np.uint8).reshape(-1, 3)
         objects = []
         for _ in range(object_count):

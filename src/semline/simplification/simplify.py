@@ -1,21 +1,21 @@
 """Section 5.3: reduce a photo to a few flat polygons (Eq. 11 to 13)."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
 from semline.core.arrays import Array
+from semline.core.files import StrPath
 from semline.detection.detector import Detector
 from semline.geometry.lines import crosses_frame
 from semline.geometry.overlap import suppress
 from semline.geometry.partition import Arrangement
 from semline.photos.reading import Picture, Source, read_picture
-from semline.simplification.colour_words import WORDS, colour_words
+from semline.simplification.colour_words import WORDS, WORDS_FILE, colour_words
+from semline.simplification.objects import ObjectFinder
 from semline.simplification.simplified import MAX_LINES, Simplified, paint_cells, quantise
-
-if TYPE_CHECKING:
-    from semline.simplification.objects import ObjectFinder
 
 KEEP_ABOVE = 0.715
 _SAME_LINE = 0.999  # mIoU
@@ -37,8 +37,9 @@ def _merge_cells(arrangement: Arrangement, line_scores: Array, histograms: Array
         kept = arrangement.borders(regions)
         if not kept.any():
             return regions
-        words = np.eye(regions.max() + 1)[regions].T @ histograms
-        one, other = words[regions[cells.T]]
+        membership = np.eye(regions.max() + 1)[regions]
+        region_histograms = membership.T @ histograms
+        one, other = region_histograms[regions[cells.T]]  # on the two sides of each segment
         context = _chi_squared(one, one + other) + _chi_squared(other, one + other)
         size = (one + other).sum(-1) / histograms.sum()
         scores = np.where(kept, semantic + context + size, np.inf)
@@ -47,47 +48,63 @@ def _merge_cells(arrangement: Arrangement, line_scores: Array, histograms: Array
         kept[scores.argmin()] = False
 
 
-def simplify_along(picture: Picture, lines: Array, scores: Array) -> Simplified:
+def _without_unused_lines(full: Arrangement, regions: Array) -> tuple[Arrangement, Array]:
+    """The lines that still border a region, and the new cell of each old one."""
+    borders = compress(full.segments, full.borders(regions))
+    used = sorted({segment.line for segment in borders})
+    reduced = Arrangement(full.lines[used])
+    index = {cell.sides: i for i, cell in enumerate(reduced.cells)}
+    return reduced, np.array([index[tuple(cell.sides[i] for i in used)] for cell in full.cells])
+
+
+def _mean_colours(pixels: Array, region_map: Array, count: int) -> Array:
+    """[count, 3] bytes. A region that is too thin to hold a pixel takes the picture's mean."""
+    pixels, region_map = pixels.reshape(-1, 3), region_map.ravel()
+    areas = np.bincount(region_map, minlength=count)[:, None]
+    sums = np.column_stack([np.bincount(region_map, channel, count) for channel in pixels.T])
+    colours = np.where(areas > 0, sums / np.maximum(areas, 1), pixels.mean(0))
+    return colours.round().astype(np.uint8)
+
+
+def simplify_along(
+    picture: Picture, lines: Array, scores: Array, words: Path = WORDS_FILE
+) -> Simplified:
     """Simplify along unit-square lines that end on the frame, with scores like SLNet's softmax."""
     lines = quantise(lines[:MAX_LINES])
     usable = [i for i in suppress(lines, _SAME_LINE) if crosses_frame(lines[i])]
-    full, (height, width) = Arrangement(lines[usable]), picture.pixels.shape[:2]
+    full = Arrangement(lines[usable])
     count = len(full.cells)
+    height, width = picture.pixels.shape[:2]
     cell_map = paint_cells(full, np.arange(count), width, height).astype(int)
-    words = np.bincount(
-        (cell_map * WORDS + colour_words(picture.pixels)).ravel(), minlength=count * WORDS
-    )
-    merged = _merge_cells(full, scores[:MAX_LINES][usable], words.reshape(count, WORDS))
+    bins = cell_map * WORDS + colour_words(picture.pixels, words)
+    histograms = np.bincount(bins.ravel(), minlength=count * WORDS).reshape(count, WORDS)
+    merged = _merge_cells(full, scores[usable], histograms)
 
     # Lines that lost all their segments are not worth their bytes.
-    used = sorted(
-        {s.line for s, kept in zip(full.segments, full.borders(merged), strict=True) if kept}
-    )
-    final = Arrangement(full.lines[used])
-    index = {cell.sides: i for i, cell in enumerate(final.cells)}
-    final_cells = np.array([index[tuple(cell.sides[i] for i in used)] for cell in full.cells])
-    labels = np.zeros(len(final.cells), int)
-    labels[final_cells] = merged
-    regions = final.regions(final.borders(labels))
-
-    region_map, pixels = regions[final_cells][cell_map].ravel(), picture.pixels.reshape(-1, 3)
-    totals = [np.bincount(region_map, values, regions.max() + 1) for values in (*pixels.T, None)]
-    sums, areas = np.array(totals[:3]).T, totals[3][:, None]
-    colours = np.where(areas > 0, sums / np.maximum(areas, 1), pixels.mean(0))
-    return Simplified(
-        picture.width, picture.height, final, regions, colours.round().astype(np.uint8)
-    )
+    reduced, new_cells = _without_unused_lines(full, merged)
+    labels = np.zeros(len(reduced.cells), int)
+    labels[new_cells] = merged
+    regions = reduced.regions(reduced.borders(labels))  # numbered as a decoder will number them
+    colours = _mean_colours(picture.pixels, regions[new_cells][cell_map], regions.max() + 1)
+    return Simplified(picture.width, picture.height, reduced, regions, colours)
 
 
 def simplify(
-    image: Source, detector: Detector | None = None, objects: "ObjectFinder | None" = None
+    image: Source,
+    detector: Detector | None = None,
+    objects: ObjectFinder | None = None,
+    *,
+    words: StrPath = WORDS_FILE,
 ) -> Simplified:
-    """A photo as flat polygons. With an `ObjectFinder`, the objects that it finds are kept."""
+    """A photo as flat polygons. With an `ObjectFinder`, the objects that it finds are kept.
+
+    words: a file of colour words, in place of the shipped ones.
+    """
     detector = detector or Detector()
     picture = read_picture(image, detector.image_size, square=True)
     record = detector.detect(picture.pixels).to_record()
-    assert record.scores is not None
     # The threshold of 0.715 assumes that a line is accepted from 0.5 on, as SLNet's are.
-    scores = np.interp(record.scores, [0, detector.model.header.decoding.threshold, 1], [0, 0.5, 1])
-    simplified = simplify_along(picture, record.unit_lines, scores)
+    threshold = detector.model.header.decoding.threshold
+    scores = np.interp(record.weights, [0, threshold, 1], [0, 0.5, 1])
+    simplified = simplify_along(picture, record.unit_lines, scores, Path(words).absolute())
     return replace(simplified, objects=objects.find(image)) if objects else simplified

@@ -40,6 +40,7 @@ _SCENES = {
 _STREETS = ("york", "eurasian")
 _MOST_ROLL = 12  # degrees
 _WEIGHT_DECAY = 0.003
+_LARGEST_LOG = 100  # a trial step may go far, and the line search cannot return from an overflow
 
 
 def _tilted_copies(
@@ -101,7 +102,9 @@ class _Cue:
 
     def log_likelihood(self) -> Tensor:
         """[samples, rolls], as in `fusion`."""
-        ratios = likelihood_ratio(self.errors, self.log_odds()[:, None], self.log_spread()[:, None])
+        log_odds = self.log_odds().clamp(max=_LARGEST_LOG)
+        log_spread = self.log_spread().clamp(max=_LARGEST_LOG)
+        ratios = likelihood_ratio(self.errors, log_odds[:, None], log_spread[:, None])
         return self.ones.index_add(0, self.owners, ratios).log()
 
 

@@ -66,19 +66,17 @@ def main():
         networks, headers = zip(*map(load_network, models.values()), strict=True)
         models["ensemble"] = WORK / f"ensemble-{fold}.safetensors"
         save_network(models["ensemble"], Ensemble(list(networks)), headers[0].decoding)
+        labels = read_records(runs["frozen"].split("test"))
         for name, model in models.items():
-            found[name] += predictions(
-                model, read_records(runs["frozen"].split("test")), name != "tuned"
-            )
+            found[name] += predictions(model, labels, has_frozen=name != "tuned")
     for name, images in found.items():
         write_records(WORK / f"{name}.jsonl", [usual for usual, _, _ in images])
     faint_pairs = [(faint, true) for _, faint, true in found["ensemble"]]
     print("The ensemble's calibration:", fit_calibration(*scores_and_marks(faint_pairs)))
     for name in RECIPES:
         sides = WORK / "ensemble.jsonl", WORK / f"{name}.jsonl"
-        print(
-            f"ensemble - {name}:", json.dumps(semline.compare(*sides, DATA / "sel", split="train"))
-        )
+        differences = semline.compare(*sides, DATA / "sel", split="train")
+        print(f"ensemble - {name}:", json.dumps(differences))
 
 
 if __name__ == "__main__":

@@ -96,12 +96,9 @@ def time_scoring():
 def compare_precisions(run, data):
     labels = read_records(run / "splits/test.jsonl")
     for precision in ("bf16", "fp32"):
-        results = semline.Detector(run, precision=precision).detect_many(
-            data / r.image for r in labels
-        )
-        found = scores(
-            count_lines([(r.to_record(), t) for r, t in zip(results, labels, strict=True)]).sum(0)
-        )
+        detector = semline.Detector(run, precision=precision)
+        pairs = [(detector.detect(data / label.image).to_record(), label) for label in labels]
+        found = scores(count_lines(pairs).sum(0))
         print(precision, {name: round(found[name], 2) for name in ("auc_a", "auc_p", "auc_r")})
 
 

@@ -53,12 +53,15 @@ def test_any_picture_decodes_to_itself_within_the_papers_budget(seed, count):
     assert len(simplified.to_bytes()) <= 16 + 8 * segments + 3 * len(simplified.colours)
 
 
-def test_a_segment_between_like_colours_goes_and_one_between_unlike_colours_stays():
+def test_a_segment_between_like_colours_goes_and_one_between_unlike_colours_stays(tmp_path):
     pixels = np.full((64, 64, 3), [90, 150, 230], np.uint8)
     pixels[16:, :32], pixels[16:, 32:] = [20, 110, 20], [220, 190, 120]
     lines = as_lines([[0, 0.25, 1, 0.25], [0.5, 0, 0.5, 1]])
     simplified = simplify_along(Picture(pixels, 64, 64), lines, np.array([0.4, 0.4]))
     assert len(simplified.colours) == 3
+    (one_word := tmp_path / "words.json").write_text("[[50, 0, 0]]")
+    colour_blind = simplify_along(Picture(pixels, 64, 64), lines, np.array([0.4, 0.4]), one_word)
+    assert len(colour_blind.colours) < 3
     assert np.abs(np.array(simplified.to_image().convert("RGB")).astype(int) - pixels).mean() < 5
 
 

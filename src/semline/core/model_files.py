@@ -17,6 +17,10 @@ def check_format(path: Path, found: int, newest: int) -> None:
         raise SemlineError(f"{path}: made by a newer release of semline; upgrade to open it")
 
 
+def damaged_model(name: object) -> SemlineError:
+    return SemlineError(f"{name}: not a semline model, or a damaged one")
+
+
 def is_export_of(exported: Path, weights: Path) -> bool:
     graph = exported.read_bytes()  # searching it needs no ONNX library
     if SOURCE_KEY.encode() in graph:

@@ -7,8 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from semline.core.errors import SemlineError
-from semline.core.model_files import check_format
+from semline.core.model_files import check_format, damaged_model
 
 FORMAT_VERSION = 2  # what it adds to 1 has defaults
 _KEY = "semline"
@@ -63,4 +62,4 @@ class ModelHeader:
             check_format(path, values["format"], FORMAT_VERSION)
             return cls(values["network"], Decoding(**values["decoding"]))
         except (KeyError, TypeError, ValueError, RecursionError) as error:
-            raise SemlineError(f"{path}: not a semline model, or a damaged one") from error
+            raise damaged_model(path) from error

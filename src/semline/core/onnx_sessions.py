@@ -6,7 +6,7 @@ from typing import Any
 
 import onnxruntime
 
-from semline.core.errors import SemlineError
+from semline.core.model_files import damaged_model
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 # GPUs lack these 8-bit operators, so every layer's values would be copied there and back.
@@ -44,6 +44,6 @@ def open_session(graph: Path | bytes, name: object) -> onnxruntime.InferenceSess
         providers = providers_for(graph, onnxruntime.get_available_providers())
         session = _Session(graph, options, providers)
     except Exception as error:  # onnxruntime's errors share no narrower base
-        raise SemlineError(f"{name}: not a semline model, or a damaged one") from error
+        raise damaged_model(name) from error
     session.opened_from = graph.absolute() if isinstance(graph, Path) else graph, str(name)
     return session

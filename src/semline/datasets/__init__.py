@@ -1,1 +1,1 @@
-"""Data sets in their own layouts, read into plain records."""
+"""Download data sets, read their own layouts into plain records, and split them."""

@@ -49,10 +49,12 @@ def _readers(root: Path) -> dict[str, Callable[[], list[Record]]]:
 def _without_repeated_lines(record: Record) -> Record:
     """A line that was saved twice could be found only once, and would count as a miss."""
     ends = [frozenset([(x1, y1), (x2, y2)]) for x1, y1, x2, y2 in record.lines.tolist()]
-    firsts = {line: index for index, line in reversed(list(enumerate(ends)))}
+    firsts: dict[object, int] = {}
+    for index, line in enumerate(ends):
+        firsts.setdefault(line, index)
     if len(firsts) == len(ends):
         return record
-    kept = sorted(firsts.values())
+    kept = list(firsts.values())
     primary = None if record.primary is None else kept.index(firsts[ends[record.primary]])
     scores = None if record.scores is None else record.scores[kept]
     return replace(record, lines=record.lines[kept], primary=primary, scores=scores)
@@ -74,7 +76,7 @@ def read_splits(root: Path) -> dict[str, list[Record]]:
 def complete_splits(
     root: Path, validation: float, test: float, seed: int, fold: int | None = None, folds: int = 0
 ) -> dict[str, list[Record]]:
-    """train, val and test. Those that the data set lacks are carved from its training images.
+    """train, val and test. Those that the data set lacks are held out from its training images.
 
     With `fold`, the test split is that part of the training images, and the true one is unused.
     """

@@ -85,7 +85,8 @@ def parse_primary(marks: Iterable[Any]) -> int | None:
         word = str(mark).strip().lower()
         if word not in _YES + _NO:
             raise ValueError(f"primary is {mark!r}; write true or false")
-        marked += [index] * (word in _YES)
+        if word in _YES:
+            marked.append(index)
     if len(marked) > 1:
         raise ValueError(f"{len(marked)} lines are marked primary; mark one")
     return next(iter(marked), None)

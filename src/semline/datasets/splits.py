@@ -1,4 +1,4 @@
-"""Carve a seeded split out of a data set that lacks it."""
+"""Hold out a seeded split of a data set that lacks it."""
 
 from collections.abc import Sequence
 from itertools import compress

@@ -19,7 +19,8 @@ def make_scene(
 ) -> tuple[Array, Array]:
     """RGB pixels and their lines in the unit square. The first line is the horizon."""
     heights = [rng.uniform(0.2, 0.5), rng.uniform(0.7, 0.85)][: rng.integers(1, 3)]
-    lines = np.array([[0, y + (tilt := rng.uniform(-0.09, 0.09)), 1, y - tilt] for y in heights])
+    tilts = [rng.uniform(-0.09, 0.09) for _ in heights]
+    lines = np.array([[0, y + tilt, 1, y - tilt] for y, tilt in zip(heights, tilts, strict=True)])
     centres = (np.indices((width, height)).T + 0.5) / [width, height]
     band = sum(side_of(line, centres) > 0 for line in lines)
     colours = _BANDS + rng.normal(0, 15, _BANDS.shape)

@@ -1,1 +1,1 @@
-"""From a photo to its lines."""
+"""From a photo to its lines: `Detector` runs an ONNX or torch model, and decodes its proposals."""

@@ -18,7 +18,7 @@ def score_logits(scores: Array) -> Array:
 
 
 def calibrate(scores: Array, decoding: Decoding) -> Array:
-    """A network's scores as the chances that a person would mark its lines."""
+    """A network's scores as the probabilities that a person would mark its lines."""
     if decoding.calibration is None:
         return scores
     slope, intercept = decoding.calibration

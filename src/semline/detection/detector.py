@@ -99,10 +99,8 @@ class Detector:
         snaps = any(decoding.snap for decoding in decodings)
         photo = read_picture(image, _SNAPPING_SIDE) if snaps else None
         # The copy of a panorama is too low for the network.
-        is_enough = photo and min(photo.pixels.shape[:2]) >= self.image_size
-        picture = read_picture(
-            photo if photo and is_enough else image, self.image_size, square=True
-        )
+        source = photo if photo and min(photo.pixels.shape[:2]) >= self.image_size else image
+        picture = read_picture(source, self.image_size, square=True)
         proposals = self.model.propose(picture.pixels)
         results, size = [], (picture.width, picture.height)
         for decoding in decodings:

@@ -19,6 +19,7 @@ def edge_density(lines: Array, edges: Array) -> Array:
     side = len(edges)
     direction = lines[:, 2:] - lines[:, :2]
     normal = direction[:, ::-1] * [1, -1] / np.linalg.norm(direction, axis=1, keepdims=True)
-    along = points_along(lines * side, side)[:, :, None]
-    near = (along + _NEIGHBOURHOOD[:, None] * normal[:, None, None]).astype(int).clip(0, side - 1)
+    along = points_along(lines * side, side)[:, :, None]  # [lines, points, 1, 2]
+    across = _NEIGHBOURHOOD[:, None] * normal[:, None, None]  # [lines, 1, neighbours, 2]
+    near = (along + across).astype(int).clip(0, side - 1)
     return edges[near[..., 1], near[..., 0]].any(2).mean(1)

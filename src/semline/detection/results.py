@@ -23,7 +23,7 @@ class Line:
     x2: float
     y2: float
     score: float
-    level: float | None = None  # the chance that it is level in the world, if the model can tell
+    level: float | None = None  # the probability that it is level in the world, if known
 
     @property
     def ends(self) -> Array:

@@ -74,8 +74,9 @@ def find_straight_edge(pixels: Array, line: Array, reach: float = 0.04) -> Strai
     peaks = _peak_rows(steps, path)
     at_peaks = np.rint(peaks).astype(int), np.arange(_PIECES)
     basis = np.stack([np.ones(_PIECES), along])
-    for _ in range(3):
-        weighted = basis * (votes[at_peaks] ** 2 + 1e-3) / (1 + (peaks - path) ** 2) ** 2
+    for _ in range(3):  # iteratively reweighted least squares
+        residuals = peaks - path
+        weighted = basis * (votes[at_peaks] ** 2 + 1e-3) / (1 + residuals**2) ** 2
         middle, rise = np.linalg.solve(weighted @ basis.T, weighted @ peaks)
         path = middle + rise * along
 

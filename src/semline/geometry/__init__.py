@@ -1,1 +1,1 @@
-"""Plane geometry on arrays of lines. Unless a frame is given, it is the unit square."""
+"""Plane geometry of lines, cells and crops. Unless a frame is given, it is the unit square."""

@@ -30,8 +30,11 @@ def slide_ends(lines: Array, distances: Array) -> Array:
 def end_distance(first: Array, second: Array) -> Array:
     """[N, M] the longest slide along the frame that either end needs to meet the other line's."""
     a, b = _positions(first)[:, None], _positions(second)[None]
-    direct, crossed = (np.abs((a - ends + 2) % 4 - 2).max(-1) for ends in (b, b[..., ::-1]))
-    return np.minimum(direct, crossed)
+
+    def longest_slide(ends: Array) -> Array:
+        return np.abs((a - ends + 2) % 4 - 2).max(-1)  # the shorter way round the frame
+
+    return np.minimum(longest_slide(b), longest_slide(b[..., ::-1]))
 
 
 def candidate_lines() -> Array:

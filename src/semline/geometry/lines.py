@@ -33,6 +33,11 @@ def angles(lines: Array) -> Array:
     return 90 - (90 - turn) % 180
 
 
+def angle_between(first: Array, second: Array) -> Array:
+    """Degrees from 0 to 90. Broadcasts."""
+    return np.abs((angles(first) - angles(second) + 90) % 180 - 90)
+
+
 def side_of(lines: Array, points: Array) -> Array:
     """Distance of points from lines times the lines' length, signed by side. Broadcasts."""
     x1, y1, x2, y2 = (lines[..., i] for i in range(4))

@@ -47,6 +47,5 @@ class Arrangement:
 
     def borders(self, regions: Array) -> Array:
         """Which segments lie between two different regions."""
-        return np.array(
-            [regions[a] != regions[b] for a, b in (s.cells for s in self.segments)], bool
-        )
+        pairs = [segment.cells for segment in self.segments]
+        return np.array([regions[one] != regions[other] for one, other in pairs], bool)

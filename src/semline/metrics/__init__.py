@@ -1,1 +1,1 @@
-"""Scores. Only `torch_metrics` needs torch."""
+"""Scores of lines, horizons and boundaries. Only `torch_metrics` needs torch."""

@@ -17,6 +17,7 @@ from scipy.sparse.csgraph import (
 from scipy.spatial import KDTree
 
 from semline.core.arrays import Array
+from semline.metrics.lines import f_measure
 from semline.metrics.thinning import thin
 
 TOLERANCE = 0.0075  # of the diagonal
@@ -106,11 +107,12 @@ def count_image(strength: Array, drawn: Sequence[Array], thresholds: int) -> Arr
         # Whole numbers keep the solver from cycling on rounding errors, and zero means no link.
         entries = np.round(near["v"] * _COST_STEPS) + 1, (near["i"], near["j"])
         costs.append(sparse.csc_array(entries, (int(mask.sum()), len(pixels))))
-    true, unmatched = sum(c.shape[0] for c in costs), round(_UNMATCHED * _COST_STEPS * reach) + 2
+    true = sum(matrix.shape[0] for matrix in costs)
+    unmatched = round(_UNMATCHED * _COST_STEPS * reach) + 2
     rows = []
     for curve in curves:
         columns = np.searchsorted(pixels, curve)
-        hits = np.concatenate([_matched(c[:, columns], unmatched) for c in costs])
+        hits = np.concatenate([_matched(matrix[:, columns], unmatched) for matrix in costs])
         rows.append((len(hits), true, len(np.unique(hits)), len(curve)))
     return np.array(rows)[repeats]
 
@@ -121,18 +123,19 @@ def recall_and_precision(counts: Array) -> Array:
 
 
 def _f_measure(shares: Array) -> Array:
-    return 2 * shares.prod(-1) / np.maximum(shares.sum(-1), 1e-12)
+    return f_measure(precision=shares[..., 1], recall=shares[..., 0])
 
 
 def scores(tables: Array) -> dict[str, float]:
     """ODS, OIS and AP from 0 to 1, given [images, thresholds, 4] counts."""
     curve = recall_and_precision(tables.sum(0))
-    between = np.linspace(curve[:-1], curve[1:], 100).reshape(-1, 2)
-    best = _f_measure(recall_and_precision(tables)).argmax(1)
+    between_thresholds = np.linspace(curve[:-1], curve[1:], 100).reshape(-1, 2)
+    best_thresholds = _f_measure(recall_and_precision(tables)).argmax(1)
+    best_counts = tables[np.arange(len(tables)), best_thresholds].sum(0)
     recalls, firsts = np.unique(curve[:, 0], return_index=True)
     precisions = np.interp(np.linspace(0, 1, 101), recalls, curve[firsts, 1], left=0, right=0)
     return {
-        "ods": float(_f_measure(np.vstack([curve, between])).max()),
-        "ois": float(_f_measure(recall_and_precision(tables[np.arange(len(best)), best].sum(0)))),
+        "ods": float(_f_measure(np.vstack([curve, between_thresholds])).max()),
+        "ois": float(_f_measure(recall_and_precision(best_counts))),
         "ap": float(precisions.sum() / 100),
     }

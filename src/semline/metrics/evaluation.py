@@ -55,9 +55,8 @@ def read_pairs(
 ) -> Pairs:
     labels = read_split(Path(data), split)
     if not any(fnmatch(label.image, images) for label in labels):
-        raise SemlineError(
-            f"{data}: has no labelled image" + f" that matches {images}" * bool(labels)
-        )
+        which = f" that matches {images}" if labels else ""
+        raise SemlineError(f"{data}: has no labelled image{which}")
     return pair_records(
         read_records(Path(predictions)),
         labels,

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from semline.core.arrays import Array
 from semline.core.errors import SemlineError
 from semline.datasets.records import Record
-from semline.geometry.lines import angles, scale
+from semline.geometry.lines import angle_between, scale
 
 _WORST_GAP = 0.25  # of the image's height
 CLOSE_GAP = 0.05  # the gap within which a horizon's confidence counts it as right
@@ -38,8 +38,8 @@ def _errors(line: Array | None, label: Record) -> tuple[float, float]:
     if line is None:
         return _WORST_GAP, 90
     true = label.unit_lines[label.primary or 0]
-    ours, theirs = angles(scale(np.stack([line, true]), label.width, label.height))
-    return horizon_gap(line, true), abs((ours - theirs + 90) % 180 - 90)
+    in_pixels = scale(np.stack([line, true]), label.width, label.height)
+    return horizon_gap(line, true), float(angle_between(*in_pixels))
 
 
 def horizon_scores(pairs: list[tuple[Record, Record]]) -> dict[str, Any]:

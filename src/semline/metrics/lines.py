@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from semline.core.arrays import Array
 from semline.geometry.cells import cut_frame_bits
-from semline.geometry.lines import angles, to_frame
+from semline.geometry.lines import angle_between, to_frame
 from semline.geometry.overlap import miou
 
 TAUS = np.linspace(0.05, 0.95, 181)
@@ -22,7 +22,9 @@ RESAMPLES, _AT_ONCE = 1000, 100
 
 # The layout of a row of counts.
 _IMAGES, _PREDICTED, _TRUE, _WITH_LINES, _WITH_PRIMARY, _HIOU = range(6)
-_MATCHED, _PRIMARY, _TOP = (slice(6 + i * len(TAUS), 6 + (i + 1) * len(TAUS)) for i in range(3))
+_MATCHED = slice(6, 6 + len(TAUS))
+_PRIMARY = slice(_MATCHED.stop, _MATCHED.stop + len(TAUS))
+_TOP = slice(_PRIMARY.stop, _PRIMARY.stop + len(TAUS))
 _EA = slice(_TOP.stop, _TOP.stop + len(EA_THRESHOLDS))
 ROW_LENGTH: int = _EA.stop
 
@@ -43,24 +45,27 @@ def hiou(predicted: Array, true: Array) -> float:
         return float(not len(true))
     # A cell of either set is named by its side of each of that set's lines.
     shared: dict[tuple[int, int], float] = {}
-    areas: list[dict[int, float]] = [defaultdict(float), defaultdict(float)]
+    predicted_areas: dict[int, float] = defaultdict(float)
+    true_areas: dict[int, float] = defaultdict(float)
     for cell, sides in cut_frame_bits(np.concatenate([predicted, true])):
         theirs, ours = divmod(sides, 1 << len(predicted))
         shared[ours, theirs] = area = cell.area
-        areas[0][ours] += area
-        areas[1][theirs] += area
-    best: dict[tuple[int, int], float] = defaultdict(float)
+        predicted_areas[ours] += area
+        true_areas[theirs] += area
+    best: dict[tuple[str, int], float] = defaultdict(float)
     for (ours, theirs), area in shared.items():
-        iou = area / (areas[0][ours] + areas[1][theirs] - area)
-        best[0, ours], best[1, theirs] = max(best[0, ours], iou), max(best[1, theirs], iou)
+        iou = area / (predicted_areas[ours] + true_areas[theirs] - area)
+        for key in (("predicted", ours), ("true", theirs)):
+            best[key] = max(best[key], iou)
     return sum(best.values()) / len(best)
 
 
 def ea_scores(predicted: Array, true: Array) -> Array:
     """[N, M] agreement in angle and in the midpoint of the part inside the frame."""
     a, b = to_frame(predicted)[:, None], to_frame(true)[None]
-    angle = np.abs((angles(a) - angles(b) + 90) % 180 - 90)
-    distance = np.linalg.norm((a[..., :2] + a[..., 2:] - b[..., :2] - b[..., 2:]) / 2, axis=-1)
+    angle = angle_between(a, b)
+    between_middles = (a[..., :2] + a[..., 2:] - b[..., :2] - b[..., 2:]) / 2
+    distance = np.linalg.norm(between_middles, axis=-1)
     return np.nan_to_num(((1 - angle / 90) * (1 - distance).clip(0)) ** 2)
 
 
@@ -76,14 +81,12 @@ def _ea_matches(scores: Array) -> Array:
 def count_image(predicted: Array, true: Array, primary: int | None) -> Array:
     """One image's row. Lines are in the unit square, and the first prediction is its primary."""
     row = np.zeros(ROW_LENGTH)
-    row[:6] = (
-        1,
-        len(predicted),
-        len(true),
-        len(true) > 0,
-        primary is not None,
-        hiou(predicted, true),
-    )
+    row[_IMAGES] = 1
+    row[_PREDICTED] = len(predicted)
+    row[_TRUE] = len(true)
+    row[_WITH_LINES] = len(true) > 0
+    row[_WITH_PRIMARY] = primary is not None
+    row[_HIOU] = hiou(predicted, true)
     if len(predicted) and len(true):
         overlaps = miou(predicted, true)
         row[_MATCHED] = (_greedy_matches(overlaps)[:, None] > TAUS).sum(0)
@@ -107,26 +110,27 @@ def curves(total: Array) -> dict[str, Array]:
     return shares
 
 
-def _harmonic_mean(a: Array, b: Array) -> Array:
-    return 2 * a * b / np.maximum(a + b, 1e-12)
+def f_measure(precision: Array, recall: Array) -> Array:
+    return 2 * precision * recall / np.maximum(precision + recall, 1e-12)
 
 
 def scores(total: Array) -> dict[str, float]:
     """Every score, from 0 to 100. `auc_a` is absent where no label says which line is primary."""
     span = TAUS[-1] - TAUS[0]
     area = {name: np.trapezoid(curve, TAUS) / span for name, curve in curves(total).items()}
-    precision, recall = total[_EA] / max(total[_PREDICTED], 1), total[_EA] / max(total[_TRUE], 1)
-    f_measure = _harmonic_mean(precision, recall)
+    ea_precision = total[_EA] / max(total[_PREDICTED], 1)
+    ea_recall = total[_EA] / max(total[_TRUE], 1)
+    ea_f = f_measure(ea_precision, ea_recall)
     shares = {
         "auc_a": area.get("accuracy"),
         "auc_p": area["precision"],
         "auc_r": area["recall"],
-        "auc_f": _harmonic_mean(np.array(area["precision"]), np.array(area["recall"])),
+        "auc_f": f_measure(np.array(area["precision"]), np.array(area["recall"])),
         "hiou": total[_HIOU] / max(total[_IMAGES], 1),
-        "ea_p": precision.mean(),
-        "ea_r": recall.mean(),
-        "ea_f": f_measure.mean(),
-        "ea_f95": f_measure[_EA_95],
+        "ea_p": ea_precision.mean(),
+        "ea_r": ea_recall.mean(),
+        "ea_f": ea_f.mean(),
+        "ea_f95": ea_f[_EA_95],
         "auc_top": area["top"],
     }
     return {name: 100 * float(share) for name, share in shares.items() if share is not None}

@@ -19,19 +19,17 @@ def paired_differences(a: list[Array], b: list[Array]) -> dict[str, dict[str, An
     """From each seed's [images, counts] rows: both scores, A - B, and its 95% interval."""
     rng = np.random.default_rng(0)
     draws_a, draws_b = _resampled_means(a, rng), _resampled_means(b, rng)
-    totals = {"a": [scores(rows.sum(0)) for rows in a], "b": [scores(rows.sum(0)) for rows in b]}
+    totals_a = [scores(rows.sum(0)) for rows in a]
+    totals_b = [scores(rows.sum(0)) for rows in b]
     differences = {}
     for name in draws_a:
-        values = {
-            side: np.array([of_seed[name] for of_seed in seeds]) for side, seeds in totals.items()
-        }
-        figures = {side: of_seeds.mean() for side, of_seeds in values.items()}
+        seeds_a = np.array([total[name] for total in totals_a])
+        seeds_b = np.array([total[name] for total in totals_b])
+        figures = {"a": seeds_a.mean(), "b": seeds_b.mean()}
         figures["difference"] = figures["a"] - figures["b"]
-        figures |= {
-            f"{side}_spread": of_seeds.std(ddof=1)
-            for side, of_seeds in values.items()
-            if len(of_seeds) > 1
-        }
-        rounded = {key: round(float(value), 2) for key, value in figures.items()}
-        differences[name] = rounded | {"interval": interval(draws_a[name] - draws_b[name])}
+        for side, seeds in (("a", seeds_a), ("b", seeds_b)):
+            if len(seeds) > 1:
+                figures[f"{side}_spread"] = seeds.std(ddof=1)
+        row = {key: round(float(value), 2) for key, value in figures.items()}
+        differences[name] = row | {"interval": interval(draws_a[name] - draws_b[name])}
     return differences

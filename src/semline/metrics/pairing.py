@@ -51,11 +51,12 @@ def _match(
         if found:
             claims[found[0].image].append(prediction)
     matched = {}
-    for image, rivals in claims.items():
-        rivals = [rival for rival in rivals if parts_of(rival.image) == parts_of(image)] or rivals
-        if len(rivals) > 1:
-            raise SemlineError(f"{image} has two predictions: {rivals[0].image}, {rivals[1].image}")
-        matched[image] = rivals[0]
+    for image, candidates in claims.items():
+        exact = [each for each in candidates if parts_of(each.image) == parts_of(image)]
+        matched[image], *others = exact or candidates
+        if others:
+            both = f"{matched[image].image}, {others[0].image}"
+            raise SemlineError(f"{image} has two predictions: {both}")
     return matched
 
 
@@ -85,9 +86,8 @@ def pair_records(
     for parts_of in (_exact, _folded, _name) if by_name else (_exact, _folded):
         taken = {id(prediction) for prediction in matched.values()}
         spare = [prediction for prediction in predictions if id(prediction) not in taken]
-        matched |= _match(
-            spare, [label for label in labels if label.image not in matched], parts_of
-        )
+        unpaired = [label for label in labels if label.image not in matched]
+        matched |= _match(spare, unpaired, parts_of)
 
     labels = list(filter(is_scored, labels))
     missing = [label for label in labels if label.image not in matched]
@@ -105,8 +105,8 @@ def pair_records(
     pairs = []
     for label in labels:
         if prediction := matched.get(label.image):
-            size, labelled = ((record.width, record.height) for record in (prediction, label))
-            check_shape(Path(prediction.image), size, labelled)
+            size = prediction.width, prediction.height
+            check_shape(Path(prediction.image), size, (label.width, label.height))
             pairs.append((_primary_first(prediction), label))
         elif unmatched == "miss":
             pairs.append((replace(label, lines=as_lines([]), primary=None, scores=None), label))

@@ -1,4 +1,4 @@
-"""Whether scores are chances: how often people marked the lines that have a given score."""
+"""The calibration of scores: how often people marked the lines that have a given score."""
 
 from collections.abc import Sequence
 
@@ -37,9 +37,10 @@ def fit_calibration(scores: Array, marked: Array) -> tuple[float, float]:
     """The slope and intercept, on the scores' logits, of Platt's scaling."""
     logits, signs = score_logits(scores), np.where(marked, 1, -1)
 
-    def loss(line: Array) -> float:
-        likelihood = log_expit(signs * (line[0] * logits + line[1])).sum()
-        return float(_PRIOR * np.square(line - [1, 0]).sum() - likelihood)
+    def loss(parameters: Array) -> float:
+        slope, intercept = parameters
+        log_likelihood = log_expit(signs * (slope * logits + intercept)).sum()
+        return float(_PRIOR * np.square(parameters - [1, 0]).sum() - log_likelihood)
 
     slope, intercept = minimize(loss, [1, 0], bounds=[(0.1, None), (None, None)]).x.round(2)
     return float(slope), float(intercept)

@@ -1,1 +1,1 @@
-"""The torch networks and their files."""
+"""The line networks as torch modules, and their weights in safetensors and ONNX files."""

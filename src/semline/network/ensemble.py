@@ -9,7 +9,7 @@ from torch.nn import functional
 from semline.network.grid_peaks import LEVEL, LINE, OFFSETS, propose_peaks
 from semline.network.gridnet import GridNet
 
-_FAINTEST = 1e-6
+_EPSILON = 1e-6
 
 
 def _resized(images: Tensor, side: int) -> Tensor:
@@ -28,16 +28,18 @@ class Ensemble(nn.Module):
         self.spec = replace(members[0].spec, others=[member.spec for member in members[1:]])
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        """As `GridNet.forward`, with the members' chances averaged."""
+        """As `GridNet.forward`, with the members' probabilities averaged."""
         sides = [spec.head.image_size for spec in (self.spec, *self.spec.others)]
-        pairs = zip(self.members, sides, strict=True)
-        each_outputs, each_roll = zip(*(net(_resized(images, s)) for net, s in pairs), strict=True)
-        outputs = torch.stack(each_outputs)
-        heat = outputs[..., LINE, None].sigmoid().clamp(_FAINTEST, 1 - _FAINTEST)
+        results = [
+            member(_resized(images, side)) for member, side in zip(self.members, sides, strict=True)
+        ]
+        outputs = torch.stack([cells for cells, _ in results])
+        heat = outputs[..., LINE, None].sigmoid().clamp(_EPSILON, 1 - _EPSILON)
         # A member that sees no line in a cell has no say in where that line is.
         means = (outputs * heat).sum(0) / heat.sum(0)
         merged = [heat.mean(0).logit(), means[..., OFFSETS], means[..., LEVEL, None]]
-        return torch.cat(merged, -1), torch.stack(each_roll).softmax(-1).mean(0).log()
+        rolls = torch.stack([roll for _, roll in results])
+        return torch.cat(merged, -1), rolls.softmax(-1).mean(0).log()
 
     def propose(self, images: Tensor) -> dict[str, Tensor]:
         return propose_peaks(self, images, self.spec.head)

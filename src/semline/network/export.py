@@ -118,9 +118,8 @@ def to_onnx(network: Network, int8: bool) -> onnx.ModelProto:
 
 def save_onnx(path: Path, model: onnx.ModelProto, header: ModelHeader, weights: Path) -> None:
     metadata = {entry.key: entry.value for entry in model.metadata_props}
-    onnx.helper.set_model_props(
-        model, metadata | header.to_metadata() | {SOURCE_KEY: digest(weights)}
-    )
+    metadata |= header.to_metadata() | {SOURCE_KEY: digest(weights)}
+    onnx.helper.set_model_props(model, metadata)
     write_bytes(path, model.SerializeToString())
 
 
@@ -139,8 +138,8 @@ def export(run: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bo
     if best != weights:  # it is the one that was scored, and may be of code that we must not run
         graph = onnx.load(best)
         is_int8 = any(node.op_type == "MatMulInteger" for node in graph.graph.node)
-        return write_bytes(
-            Path(out), (_quantised(graph) if int8 and not is_int8 else graph).SerializeToString()
-        )
+        if int8 and not is_int8:
+            graph = _quantised(graph)
+        return write_bytes(Path(out), graph.SerializeToString())
     network, header = load_network(weights)
     save_onnx(Path(out), to_onnx(network, int8), header, weights)

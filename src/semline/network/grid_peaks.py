@@ -24,7 +24,8 @@ def wrap(grid: Tensor, margin: int) -> Tensor:
 def _mirror_average(network: Forward, images: Tensor, head: HeadSpec) -> tuple[Tensor, Tensor]:
     """The mean of the outputs for the images and for their mirror images."""
     outputs, roll = network(torch.cat([images, images.flip(2)]))
-    (straight, mirrored), (roll, mirrored_roll) = outputs.chunk(2), roll.chunk(2)
+    straight, mirrored = outputs.chunk(2)
+    roll, mirrored_roll = roll.chunk(2)
     grid = mirrored.view(-1, head.angles, head.offsets, 4)
     # Mirroring reverses the angles. The first row becomes itself half a turn later.
     first = grid[:, :1].flip(2) * grid.new_tensor([1, -1, -1, 1])

@@ -24,9 +24,8 @@ def _pooling_matrix(angles: int, offsets: int, side: int) -> Tensor:
     lines = torch.tensor(cell_lines(angles, offsets)).float()
     indices, weights = bilinear_taps(lines, 2 * side, side, side)
     matrix = torch.zeros(len(lines), side * side, device=lines.device)
-    return matrix.scatter_add_(
-        1, indices.flatten(1), weights.flatten(1) / (2 * side)
-    ).T.contiguous()
+    matrix.scatter_add_(1, indices.flatten(1), weights.flatten(1) / (2 * side))
+    return matrix.T.contiguous()
 
 
 def _convolution(width: int, padding: tuple[int, int], dilation: int = 1) -> nn.Module:
@@ -52,9 +51,8 @@ class _Neck(nn.Module):
             normalise, project = unfold.children()
             tokens = normalise(features.permute(0, 2, 3, 1))
             if self.training and self.dropout:  # of whole channels, as neighbours are much alike
-                tokens = tokens * functional.dropout(
-                    torch.ones_like(tokens[:, :1, :1]), self.dropout
-                )
+                mask = functional.dropout(torch.ones_like(tokens[:, :1, :1]), self.dropout)
+                tokens = tokens * mask
             fine = functional.pixel_shuffle(project(tokens).permute(0, 3, 1, 2), 2)
             if fine.shape[2:] != plane.shape[2:]:
                 fine = functional.interpolate(fine, plane.shape[2:], mode="bilinear")
@@ -73,8 +71,8 @@ class _GridBlock(nn.Module):
 
     def forward(self, grid: Tensor) -> Tensor:
         active = grid.relu()
-        rivals = self.strongest(functional.adaptive_max_pool2d(active, 1))
-        return grid + self.nearby(wrap(active, self.dilation)) + rivals
+        global_context = self.strongest(functional.adaptive_max_pool2d(active, 1))
+        return grid + self.nearby(wrap(active, self.dilation)) + global_context
 
 
 class GridNet(nn.Module):

@@ -10,7 +10,7 @@ from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
 from semline.core.arrays import Array
-from semline.core.errors import SemlineError
+from semline.core.model_files import damaged_model
 from semline.core.model_header import ModelHeader
 from semline.network.spec import NetworkSpec
 from semline.network.weights import Network, build_network
@@ -53,14 +53,13 @@ def load_exported_network(path: Path) -> tuple[Network, ModelHeader]:
         stored = {t.name: numpy_helper.to_array(t) for t in tensors if not t.external_data}
         state = {}
         for name, (place, transposed) in json.loads(metadata[_KEY]).items():
-            values = (
-                stored[place]
-                if place in stored
-                else stored[f"{place}_quantized"] * stored[f"{place}_scale"]
-            )
+            if place in stored:
+                values = stored[place]
+            else:
+                values = stored[f"{place}_quantized"] * stored[f"{place}_scale"]
             state[name] = torch.from_numpy(np.array(values.T if transposed else values))
         network = build_network(NetworkSpec.from_dict(header.network), load_pretrained=False)
         network.load_state_dict(state)
     except (DecodeError, KeyError, ValueError, RuntimeError, TypeError) as error:
-        raise SemlineError(f"{path}: not a semline model, or a damaged one") from error
+        raise damaged_model(path) from error
     return network.eval(), header

@@ -42,13 +42,14 @@ def _keep_inputs(layer: nn.Linear, scale: Tensor, moments: Tensor, size: int, co
     inverse = torch.linalg.inv(moments + damping)
     weights = torch.cat([layer.weight, layer.bias[:, None]], 1).double()
     while len(units) > count:
-        costs = scale.double().square() @ weights.square() / inverse.diagonal()
-        cheapest = int(costs[units].sum(1).argmin())
-        dropped, units = units[cheapest], torch.cat([units[:cheapest], units[cheapest + 1 :]])
+        saliency = scale.double().square() @ weights.square() / inverse.diagonal()
+        least = int(saliency[units].sum(1).argmin())
+        dropped = units[least]
+        units = torch.cat([units[:least], units[least + 1 :]])
         # The other inputs stand in for the dropped ones, as far as they can predict them.
-        shares = torch.linalg.solve(inverse[dropped][:, dropped], inverse[dropped])
-        weights.addmm_(weights[:, dropped], shares, alpha=-1)
-        inverse.addmm_(inverse[:, dropped], shares, alpha=-1)
+        regression = torch.linalg.solve(inverse[dropped][:, dropped], inverse[dropped])
+        weights.addmm_(weights[:, dropped], regression, alpha=-1)
+        inverse.addmm_(inverse[:, dropped], regression, alpha=-1)
     layer.weight = nn.Parameter(weights[:, units.flatten()].float())
     layer.bias = nn.Parameter(weights[:, -1].float())
     layer.in_features = count * size

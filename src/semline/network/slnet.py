@@ -42,18 +42,16 @@ class SLNet(nn.Module):
         self.fc1, self.fc2 = nn.Linear(sum(sizes), width), nn.Linear(width, width)
         self.classify = nn.Linear(width, 2)
         self.regress = nn.Linear(width, 4) if spec.regression else None
+        layers = [self.fc1, self.fc2, self.classify, self.regress]
         deviations = [(2 / sum(sizes)) ** 0.5, (2 / width) ** 0.5, 0.01, 0.001]
-        for layer, std in zip(
-            (self.fc1, self.fc2, self.classify, self.regress), deviations, strict=True
-        ):
+        for layer, std in zip(layers, deviations, strict=True):
             if layer is not None:
                 nn.init.normal_(layer.weight, std=std)
                 nn.init.zeros_(layer.bias)
-        self.register_buffer(
-            "candidates", torch.tensor(candidate_lines()).float(), persistent=False
-        )
+        candidates = torch.tensor(candidate_lines()).float()
+        self.register_buffer("candidates", candidates, persistent=False)
 
-    def _judge(self, maps: list[Tensor], lines: Tensor) -> tuple[Tensor, Tensor]:
+    def _head(self, maps: list[Tensor], lines: Tensor) -> tuple[Tensor, Tensor]:
         parts = []
         maps = maps[-len(self.poolings) :]
         for gain, pooling, features in zip(self.gains, self.poolings, maps, strict=True):
@@ -73,13 +71,13 @@ class SLNet(nn.Module):
 
         Class 1 is "semantic". Offsets are in units of `head.offset_unit` of the image's side.
         """
-        return self._judge(self.backbone(self.backbone.normalise(images)), lines)
+        return self._head(self.backbone(self.backbone.normalise(images)), lines)
 
     def propose(self, images: Tensor) -> dict[str, Tensor]:
         """Every candidate, moved as in Eq. 7: `lines` [B, N, 4] and `scores` [B, N]."""
         maps = self.backbone(self.backbone.normalise(images))
         lines = self.candidates.expand(images.shape[0], -1, -1)
-        passes = [self._judge(maps, part) for part in lines.split(_LINES_A_PASS, 1)]
+        passes = [self._head(maps, part) for part in lines.split(_LINES_A_PASS, 1)]
         logits, offsets = (torch.cat(outputs, 1) for outputs in zip(*passes, strict=True))
         return {
             "lines": lines + offsets * self.spec.head.offset_unit,

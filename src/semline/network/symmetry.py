@@ -38,9 +38,9 @@ class Symmetry(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         """[B, C, S, S] to [B, width, angles, offsets]."""
         tokens = functional.layer_norm(features.permute(0, 2, 3, 1), features.shape[1:2])
-        similarity = torch.stack(
-            [_column_similarity(t) for t in (tokens.transpose(1, 2), tokens)], 1
-        )
+        of_columns = _column_similarity(tokens.transpose(1, 2))
+        of_rows = _column_similarity(tokens)
+        similarity = torch.stack([of_columns, of_rows], 1)
         pairs = self.pairs.expand(len(features), -1, -1, -1)
         matches = functional.grid_sample(similarity.float(), pairs, align_corners=False)
         embedded = self.embed(matches.flatten(1, 2)).unflatten(1, (2, -1))

@@ -10,8 +10,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from semline.core.errors import SemlineError
 from semline.core.files import write_bytes
+from semline.core.model_files import damaged_model
 from semline.core.model_header import Decoding, ModelHeader
 from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
@@ -62,5 +62,5 @@ def load_network(path: Path) -> tuple[Network, ModelHeader]:
         network = build_network(NetworkSpec.from_dict(header.network), load_pretrained=False)
         network.load_state_dict(state)
     except (*_DAMAGE, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-        raise SemlineError(f"{path}: not a semline model, or a damaged one") from error
+        raise damaged_model(path) from error
     return network.eval(), header

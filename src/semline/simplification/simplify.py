@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from semline.core.arrays import Array
-from semline.core.files import StrPath
 from semline.detection.detector import Detector
 from semline.geometry.lines import crosses_frame
 from semline.geometry.overlap import suppress
@@ -94,11 +93,11 @@ def simplify(
     detector: Detector | None = None,
     objects: ObjectFinder | None = None,
     *,
-    words: StrPath = WORDS_FILE,
+    words: Path = WORDS_FILE,
 ) -> Simplified:
     """A photo as flat polygons. With an `ObjectFinder`, the objects that it finds are kept.
 
-    words: a file of colour words, in place of the shipped ones.
+    words: what `fit_colour_words` wrote, in place of the shipped colour words.
     """
     detector = detector or Detector()
     picture = read_picture(image, detector.image_size, square=True)
@@ -106,5 +105,5 @@ def simplify(
     # The threshold of 0.715 assumes that a line is accepted from 0.5 on, as SLNet's are.
     threshold = detector.model.header.decoding.threshold
     scores = np.interp(record.weights, [0, threshold, 1], [0, 0.5, 1])
-    simplified = simplify_along(picture, record.unit_lines, scores, Path(words).absolute())
+    simplified = simplify_along(picture, record.unit_lines, scores, words)
     return replace(simplified, objects=objects.find(image)) if objects else simplified

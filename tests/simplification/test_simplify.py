@@ -60,8 +60,8 @@ def test_a_segment_between_like_colours_goes_and_one_between_unlike_colours_stay
     simplified = simplify_along(Picture(pixels, 64, 64), lines, np.array([0.4, 0.4]))
     assert len(simplified.colours) == 3
     (one_word := tmp_path / "words.json").write_text("[[50, 0, 0]]")
-    colour_blind = simplify_along(Picture(pixels, 64, 64), lines, np.array([0.4, 0.4]), one_word)
-    assert len(colour_blind.colours) < 3
+    unsure = Picture(pixels, 64, 64), lines, np.zeros(2)
+    assert len(simplify_along(*unsure, one_word).colours) < len(simplify_along(*unsure).colours)
     assert np.abs(np.array(simplified.to_image().convert("RGB")).astype(int) - pixels).mean() < 5
 
 

@@ -16,6 +16,17 @@ from semline.detection.decoding import decode
 from semline.detection.edges import edge_density
 from semline.geometry.lines import as_lines
 
+BASE_INSTALL = """
+import sys
+
+class WithoutExtras:
+    def find_spec(name, *_):
+        if name in ("torch", "hydra", "onnx"):
+            raise ModuleNotFoundError(name=name)
+
+sys.meta_path.insert(0, WithoutExtras)
+"""
+
 
 @pytest.mark.parametrize("model", ["default", "accurate"])
 @pytest.mark.parametrize(
@@ -101,8 +112,7 @@ def test_a_pickled_detector_keeps_its_settings(landscape):
 
 
 def test_every_public_name_is_there_on_the_base_install():
-    script = (
-        "import sys; sys.modules.update(dict.fromkeys(['torch', 'hydra', 'onnx']));"
+    script = BASE_INSTALL + (
         "import semline; from semline import *;"
         "assert 'train' in dir(semline) and not hasattr(semline, 'nothing'); train([])"
     )
@@ -138,10 +148,7 @@ def test_a_bad_file_is_named_and_the_rest_go_on(cli):
 
 def test_the_base_install_detects_and_names_the_missing_extra():
     seascape(4).save("sea.jpg")
-    without_torch = (
-        "import runpy, sys; sys.modules.update(dict.fromkeys(['torch', 'hydra', 'onnx']));"
-        "runpy.run_module('semline')"
-    )
+    without_torch = BASE_INSTALL + "import runpy; runpy.run_module('semline')"
 
     def run(*arguments):
         return subprocess.run(

@@ -150,7 +150,7 @@ def test_fitted_weights_find_the_roll_of_other_photos(photos, detector):
     for photo, roll, kind in ((seascape(-7), -7, "visible"), (building(5, 6), 5, "geometric")):
         evidence = gather_evidence(read_picture(photo, WORKING_SIDE), detector)
         gravity = estimate_gravity(evidence, weights)
-        assert gravity.belief.roll == pytest.approx(roll, abs=0.3)
+        assert gravity.posterior.roll == pytest.approx(roll, abs=0.3)
         assert gravity.horizon().kind == kind
 
 

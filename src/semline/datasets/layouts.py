@@ -15,7 +15,7 @@ from semline.datasets.records import (
     read_records,
     without_repeats,
 )
-from semline.datasets.splits import carve, hold_out_fold
+from semline.datasets.splits import hold_out, hold_out_fold
 from semline.photos.reading import read_picture
 
 Split = TypeVar("Split")
@@ -89,11 +89,11 @@ def complete_splits(
         splits["train"], splits[name] = divide(records) if records else ([], [])
 
     if "test" not in splits:
-        set_aside("test", partial(carve, share=test, seed=seed))
+        set_aside("test", partial(hold_out, share=test, seed=seed))
     if fold is not None:
         set_aside("test", partial(hold_out_fold, fold=fold, folds=folds, seed=seed))
     if "val" not in splits and validation:
-        set_aside("val", partial(carve, share=validation, seed=seed))
+        set_aside("val", partial(hold_out, share=validation, seed=seed))
     if not splits.get("train") or not all(splits.values()):
         raise SemlineError(f"{root}: too few images for training, validation and test splits")
     return {"val": [], **splits}

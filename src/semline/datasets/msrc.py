@@ -8,7 +8,7 @@ import numpy as np
 from semline.core.arrays import Array
 from semline.core.errors import SemlineError
 from semline.datasets.segmentations import Segmented
-from semline.datasets.splits import carve
+from semline.datasets.splits import hold_out
 from semline.photos.listing import images_in
 from semline.photos.reading import opened
 
@@ -55,7 +55,7 @@ def read_msrc(root: Path) -> dict[str, list[Segmented]]:
     images = sorted(images_in(root / "images"))
     if not (items := [Segmented(path, root / "labels" / f"{path.stem}.png") for path in images]):
         raise SemlineError(f"{root / 'images'}: no photos found")
-    test, validation = carve(items, 0.5, 0)
+    test, validation = hold_out(items, 0.5, 0)
     return {"val": validation, "test": test, "all": items}
 
 

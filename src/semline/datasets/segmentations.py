@@ -16,7 +16,7 @@ from semline.core.errors import SemlineError, cause_of
 from semline.datasets import labelme
 from semline.datasets.layouts import ALL
 from semline.datasets.photo_sets import bsds500, siftflow
-from semline.datasets.splits import carve
+from semline.datasets.splits import hold_out
 
 _WIDEST_GAP = 0.02  # of the diagonal; labellers leave narrower gaps between regions that touch
 
@@ -128,9 +128,9 @@ def outlines(item: Segmented, size: tuple[int, int] | None = None) -> tuple[list
 
 
 def with_validation(root: Path, share: float, seed: int) -> dict[str, list[Segmented]]:
-    """Validation images are carved from the training ones, since not every copy has its own."""
+    """Validation images are held out from the training ones, since not every copy has its own."""
     splits = read_segmented(root)
     if not (splits.get("train") and splits.get("test")):
         raise SemlineError(f"{root}: needs both a train and a test split")
-    train, validation = carve(splits["train"], share, seed)
+    train, validation = hold_out(splits["train"], share, seed)
     return {"train": train, "val": validation, "test": splits["test"]}

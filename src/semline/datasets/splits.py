@@ -16,7 +16,7 @@ def _divide(items: Sequence[Item], taken: Array) -> tuple[list[Item], list[Item]
     return list(compress(items, ~is_taken)), list(compress(items, is_taken))
 
 
-def carve(items: Sequence[Item], share: float, seed: int) -> tuple[list[Item], list[Item]]:
+def hold_out(items: Sequence[Item], share: float, seed: int) -> tuple[list[Item], list[Item]]:
     """What remains, and a random share of at least one item."""
     order = np.random.default_rng(seed).permutation(len(items))
     return _divide(items, order[: max(1, round(share * len(items)))])

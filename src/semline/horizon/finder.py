@@ -38,7 +38,7 @@ class Horizon:
     @property
     def uncertainty(self) -> float | None:
         """The roll is within this many degrees of its estimate about two times in three."""
-        return self.gravity.belief.uncertainty if self.line else None
+        return self.gravity.posterior.uncertainty if self.line else None
 
     @property
     def vanishing_points(self) -> list[dict[str, Any]]:

@@ -32,15 +32,15 @@ class Placement:
 @dataclass(frozen=True)
 class Gravity:
     evidence: Evidence
-    belief: Posterior
-    camera: Camera | None  # only one whose roll is the belief's
+    posterior: Posterior
+    camera: Camera | None  # only one whose roll is the posterior's
     visible: list[Placement]  # one for each candidate line
     geometric: Placement | None
 
     @property
     def zenith(self) -> Zenith | None:
-        """The one that bears out the belief."""
-        return next((z for z in self.evidence.zeniths if _agree(z.roll, self.belief.roll)), None)
+        """The one that bears out the posterior."""
+        return next((z for z in self.evidence.zeniths if _agree(z.roll, self.posterior.roll)), None)
 
     def horizon(self, kind: str | None = None) -> Placement | None:
         """The visible horizon if there is one, and otherwise the geometric one."""
@@ -68,7 +68,7 @@ def _place(
 
 
 def _visible(
-    candidate: Candidate, evidence: Evidence, belief: Posterior, weights: Weights
+    candidate: Candidate, evidence: Evidence, posterior: Posterior, weights: Weights
 ) -> Placement:
     line, edge = candidate.line, candidate.edge
     if edge.is_crisp:
@@ -79,15 +79,15 @@ def _visible(
         middle[1] += min(0, edge.skyline) / np.cos(np.radians(angle)) / 2
     features = candidate.features | {
         "span": abs(line.x2 - line.x1) / evidence.result.width,
-        "follows_roll": np.log(belief.probability_near(angle, _SAME_ROLL) + 0.02),
+        "follows_roll": np.log(posterior.probability_near(angle, _SAME_ROLL) + 0.02),
         "verticals": np.log1p(max((zenith.support for zenith in evidence.zeniths), default=0)),
     }
-    roll = belief.roll if _agree(belief.roll, angle) else angle
+    roll = posterior.roll if _agree(posterior.roll, angle) else angle
     return _place("visible", evidence, roll, middle, features, weights)
 
 
 def _geometric(
-    camera: Camera | None, evidence: Evidence, belief: Posterior, weights: Weights
+    camera: Camera | None, evidence: Evidence, posterior: Posterior, weights: Weights
 ) -> Placement:
     offset = camera.offset if camera else 0
     features = {
@@ -95,33 +95,33 @@ def _geometric(
         "vertical_support": np.log1p(camera.support[0]) if camera else 0,
         "horizontal_support": np.log1p(camera.support[1:].sum()) if camera else 0,
         "distance": min(abs(offset), 1),
-        "roll_uncertainty": np.log(belief.uncertainty),
+        "roll_uncertainty": np.log(posterior.uncertainty),
     }
     size = np.array([evidence.result.width, evidence.result.height])
-    down = np.array([np.sin(np.radians(belief.roll)), np.cos(np.radians(belief.roll))])
+    down = np.array([np.sin(np.radians(posterior.roll)), np.cos(np.radians(posterior.roll))])
     point = size / 2 + offset * size.max() * down
-    return _place("geometric", evidence, belief.roll, point, features, weights)
+    return _place("geometric", evidence, posterior.roll, point, features, weights)
 
 
-def _agreeing_camera(evidence: Evidence, belief: Posterior) -> Camera | None:
+def _agreeing_camera(evidence: Evidence, posterior: Posterior) -> Camera | None:
     if evidence.camera is None or evidence.segments is None:
         return None
-    if _agree(evidence.camera.roll, belief.roll):
+    if _agree(evidence.camera.roll, posterior.roll):
         return evidence.camera
     runner_up = evidence.zeniths[1]
-    if _agree(runner_up.roll, belief.roll):
+    if _agree(runner_up.roll, posterior.roll):
         return fit_camera(evidence.segments, runner_up, evidence.lens)
     return None
 
 
-def _sea_edge(evidence: Evidence, belief: Posterior, weights: Weights) -> float | None:
+def _sea_edge(evidence: Evidence, posterior: Posterior, weights: Weights) -> float | None:
     """The angle of a crisp visible horizon that the other cues bear out."""
     for candidate in evidence.candidates:
         edge = candidate.edge
         if (
             edge.is_crisp
-            and abs(edge.angle - belief.roll) < _SAME_EDGE
-            and _visible(candidate, evidence, belief, weights).confidence > _LIKELY_VISIBLE
+            and abs(edge.angle - posterior.roll) < _SAME_EDGE
+            and _visible(candidate, evidence, posterior, weights).confidence > _LIKELY_VISIBLE
         ):
             return edge.angle
     return None
@@ -129,11 +129,11 @@ def _sea_edge(evidence: Evidence, belief: Posterior, weights: Weights) -> float 
 
 def estimate_gravity(evidence: Evidence, weights: Weights | None = None) -> Gravity:
     weights = weights or shipped_weights()
-    belief = fuse(evidence, weights)
+    posterior = fuse(evidence, weights)
     # The eye judges a seascape by its edge, which is finer than any label that the weights saw.
-    if (angle := _sea_edge(evidence, belief, weights)) is not None:
-        belief = belief.refined_to(angle, _EDGE_SPREAD)
-    camera = _agreeing_camera(evidence, belief)
-    visible = [_visible(line, evidence, belief, weights) for line in evidence.candidates]
-    geometric = _geometric(camera, evidence, belief, weights) if evidence.zeniths else None
-    return Gravity(evidence, belief, camera, visible, geometric)
+    if (angle := _sea_edge(evidence, posterior, weights)) is not None:
+        posterior = posterior.refined_to(angle, _EDGE_SPREAD)
+    camera = _agreeing_camera(evidence, posterior)
+    visible = [_visible(line, evidence, posterior, weights) for line in evidence.candidates]
+    geometric = _geometric(camera, evidence, posterior, weights) if evidence.zeniths else None
+    return Gravity(evidence, posterior, camera, visible, geometric)

@@ -41,7 +41,7 @@ def _horizon_scores(samples: list[Sample], weights: Weights) -> dict[str, Any]:
         gravity = estimate_gravity(sample.evidence, weights)
         found = gravity.horizon()
         gaps.append(horizon_gap(found.ends if found else None, sample.horizon))
-        roll_errors.append(abs(gravity.belief.roll - sample.roll))
+        roll_errors.append(abs(gravity.posterior.roll - sample.roll))
         is_visible.append(found is not None and found.kind == "visible")
     return {
         "photos": len(samples),
@@ -81,8 +81,8 @@ def _tilted_copies(
 def _levelling_scores(samples: list[Sample], weights: Weights) -> dict[str, Any]:
     gravities = [estimate_gravity(sample.evidence, weights) for sample in samples]
     rolls = np.array([sample.roll for sample in samples])
-    errors = np.abs(rolls - [gravity.belief.roll for gravity in gravities])
-    uncertainties = [gravity.belief.uncertainty for gravity in gravities]
+    errors = np.abs(rolls - [gravity.posterior.roll for gravity in gravities])
+    uncertainties = [gravity.posterior.uncertainty for gravity in gravities]
     turns = [careful_tilt(gravity).angle for gravity in gravities]
     residuals = np.abs(rolls - turns)
     primary_residuals = np.abs(rolls - [primary_tilt(gravity).angle for gravity in gravities])

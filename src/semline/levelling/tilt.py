@@ -39,7 +39,7 @@ class Tilt:
 def _is_slanting_close_up(gravity: Gravity, horizon: Placement) -> bool:
     """A made thing seen at a slant, with no scene around it, has cues that all err together."""
     edges = [c.edge.angle for c in gravity.evidence.candidates if c.edge.is_crisp]
-    is_askew = any(abs(angle - gravity.belief.roll) > _ASKEW for angle in edges)
+    is_askew = any(abs(angle - gravity.posterior.roll) > _ASKEW for angle in edges)
     is_street = gravity.zenith is not None and gravity.zenith.support > 2 * _CLEAR_SUPPORT
     return is_askew and not is_street and horizon.confidence < _FOUND
 
@@ -49,7 +49,7 @@ def _verticals_deny(gravity: Gravity) -> bool:
     return any(
         zenith.support > _SOME_SUPPORT
         and zenith.lead > _SOME_LEAD
-        and abs(zenith.roll - gravity.belief.roll) > max(_SLIGHT, abs(zenith.roll))
+        and abs(zenith.roll - gravity.posterior.roll) > max(_SLIGHT, abs(zenith.roll))
         for zenith in gravity.evidence.zeniths[:1]
     )
 
@@ -61,7 +61,7 @@ def _probability_needed(gravity: Gravity) -> float:
     clear verticals, where one bank or one branch sways them all.
     """
     visible = max((placement.confidence for placement in gravity.visible), default=0)
-    if abs(gravity.belief.roll) < _SLIGHT and visible > _ANY_HORIZON:
+    if abs(gravity.posterior.roll) < _SLIGHT and visible > _ANY_HORIZON:
         return _NEEDED_IF_SLIGHT
     clarity = 0.0
     if zenith := gravity.zenith:
@@ -72,25 +72,25 @@ def _probability_needed(gravity: Gravity) -> float:
 
 
 def _decide(gravity: Gravity, horizon: Placement, roll: float) -> tuple[bool, str]:
-    belief = gravity.belief
-    if belief.uncertainty > _MOST_UNCERTAINTY or _is_slanting_close_up(gravity, horizon):
+    posterior = gravity.posterior
+    if posterior.uncertainty > _MOST_UNCERTAINTY or _is_slanting_close_up(gravity, horizon):
         return False, "nothing shows clearly which way is down"
     if abs(roll) < _NEGLIGIBLE:
         return False, "already level"
     if abs(roll) > _STEEPEST:
         return False, f"a tilt of {roll:.0f} degrees is taken to be meant"
-    if _verticals_deny(gravity) or belief.probability_of_helping < _probability_needed(gravity):
+    if _verticals_deny(gravity) or posterior.probability_of_helping < _probability_needed(gravity):
         return False, f"what leans by {roll:.1f} degrees may be a real slope"
-    return True, _CUES[belief.cue]
+    return True, _CUES[posterior.cue]
 
 
 def careful_tilt(gravity: Gravity) -> Tilt:
     horizon = gravity.horizon()
     if horizon is None:
         return Tilt(0, "no line found")
-    roll = round(gravity.belief.roll, 2) + 0.0  # never -0.0
+    roll = round(gravity.posterior.roll, 2) + 0.0  # never -0.0
     turn, reason = _decide(gravity, horizon, roll)
-    probability = gravity.belief.probability_of_helping
+    probability = gravity.posterior.probability_of_helping
     is_borderline = probability < _SURE if turn else probability > _WORTH_A_LOOK
     return Tilt(
         angle=roll if turn else 0,

@@ -24,10 +24,10 @@ def plan_upright(gravity: Gravity, angle: float) -> tuple[Keystone | None, str]:
         camera is None
         or zenith is None
         or zenith.support < _LEAST_SUPPORT
-        or gravity.belief.uncertainty > _MOST_UNCERTAINTY
+        or gravity.posterior.uncertainty > _MOST_UNCERTAINTY
     ):
         return None, "no clear verticals to make upright"
-    if abs(gravity.belief.roll - angle) > _LEVEL:
+    if abs(gravity.posterior.roll - angle) > _LEVEL:
         return None, "not made upright, since the verticals would still lean"
     height, size = result.height / max(result.width, result.height), abs(zenith.convergence)
     least = _convergence_for(_NEGLIGIBLE_STRETCH, height)

@@ -103,6 +103,7 @@ stages:
 
   colour_words:
     wdir: ../..
-    cmd: python src/stage.py simplification.fitting:fit_colour_words default
+    cmd: python src/stage.py simplification.colour_words:fit_colour_words
+      data/sel runs/default/splits/train.jsonl runs/default/colour_words.json
     deps: [data/sel, runs/default/splits, src/semline/simplification, *core, *geometry, *photos, *datasets]
     outs: [runs/default/colour_words.json: *cached]

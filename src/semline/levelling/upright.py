@@ -24,10 +24,10 @@ def plan_upright(gravity: Gravity, angle: float) -> tuple[Keystone | None, str]:
         camera is None
         or zenith is None
         or zenith.support < _MIN_SUPPORT
-        or gravity.belief.uncertainty > _MAX_UNCERTAINTY
+        or gravity.posterior.uncertainty > _MAX_UNCERTAINTY
     ):
         return None, "no clear verticals to make upright"
-    if abs(gravity.belief.roll - angle) > _MAX_RESIDUAL_ROLL:
+    if abs(gravity.posterior.roll - angle) > _MAX_RESIDUAL_ROLL:
         return None, "not made upright, since the verticals would still lean"
     height, size = result.height / max(result.width, result.height), abs(zenith.convergence)
     minimum = _convergence_for(_NEGLIGIBLE_STRETCH, height)

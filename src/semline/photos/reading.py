@@ -15,7 +15,6 @@ from semline.core.errors import SemlineError
 from semline.photos.heif_items import clean_aperture
 from semline.photos.jpeg_decoding import decode_jpeg
 from semline.photos.opening import FAULTS, JPEG_FORMATS, decoding, opened
-from semline.photos.opening import MAX_PIXELS as MAX_PIXELS
 
 # For each EXIF orientation: transpose, then flip top to bottom, then flip left to right.
 _UPRIGHTING = {

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from buildings import building
 from conftest import seascape
-from horizon.test_gravity import building
 from libraries import encoded, mark_in, marked, put
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright

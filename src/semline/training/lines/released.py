@@ -17,7 +17,7 @@ def _restore(commit: str, name: str, out: Path) -> None:
         network, header = load_exported_network(Path(file.name))
     # The file has eight bits of each weight. Blocks that were never trained get their exact ones
     # back, so that an ensemble can share them with a frozen backbone.
-    pretrained = build_network(network.spec, load_pretrained=True).named_parameters()
+    pretrained = build_network(network.spec, network.spec.backbone.pretrained).named_parameters()
     exact = {key: p for key, p in pretrained if ".blocks." in key and not p.requires_grad}
     network.load_state_dict(exact, strict=False)
     save_network(out / f"{name}.safetensors", network, header.decoding)

@@ -8,8 +8,8 @@ from .detection.results import Line as Line
 from .detection.results import Result as Result
 from .horizon.finder import Horizon as Horizon
 from .horizon.finder import find_horizon as find_horizon
-from .labelling.review import check_data as check_data
-from .labelling.review import export_labelme as export_labelme
+from .labelling.checking import check_data as check_data
+from .labelling.labelme import export_labelme as export_labelme
 from .levelling.folder import level_photos as level_photos
 from .levelling.plan import Levelling as Levelling
 from .levelling.plan import plan_level as plan_level

@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 import pytest
 from conftest import seascape
-from libraries import contents, put
+from libraries import contents, encoded, marked, put
 from PIL import Image, ImageCms
 
-from semline import SemlineError, level_photos, levelling
+from semline import Detector, SemlineError, level_photos, levelling
+from semline.levelling import decisions
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 
@@ -96,7 +97,7 @@ def test_an_interrupted_folder_resumes_and_a_new_angle_redoes_only_its_photo(det
     before = contents("out")
     assert angles_of("in", "out", detector, angles={"1.jpg": -2})[:3] == [3, -2, 3]
     assert {name for name, _ in contents("out").items() - before.items()} == {"1.jpg"}
-    assert before["0.jpg"] == b"retouched" and len(before) == 9
+    assert before["0.jpg"] == b"retouched" and "0-2.jpg" in before and len(before) == 10
 
 
 def test_own_angles_are_remembered_until_they_are_handed_back(detector):
@@ -130,7 +131,7 @@ def test_companions_dates_and_modes_go_with_their_photo(cli):
         put(f"in/{name}", name.encode())
     put("in/a.jpg").chmod(0o440), put("in/cut.jpg", b"\xff\xd8"), put("out/a.jpg", b"theirs")
     os.utime("in/a.jpg", (10**9, 10**9))
-    status, (photo, raw), messages = cli("level", "in", "--out", "out", "--angle", "3")
+    status, (photo, raw, _), messages = cli("level", "in", "--out", "out", "--angle", "3")
     assert status == 1 and "cut.jpg" in messages and "2 other files passed over" in messages
     assert photo["levelled"] and len(photo["companions"]) == 4 and "RAW" in raw["reason"]
     expected = {name.replace("a.", "a-2."): name.encode() for name in others[:6]}
@@ -154,3 +155,73 @@ def test_only_changed_writes_just_the_turned_photos(detector):
 
     assert outputs({"a.jpg": 3, "b.jpg": 0}) == (["out/a.jpg", None, None], ["a.jpg"])
     assert outputs({"a.jpg": 0}) == ([None] * 3, [])
+
+
+def test_a_dry_run_remembers_angles_for_single_photos_but_no_trial_for_all(detector):
+    put("in/a.jpg", encoded(seascape(6))), put("in/b.jpg", encoded(seascape(-6)))
+    measured = angles_of("in", "out", detector, dry_run=True)
+    angles_of("in", "out", detector, angles={"a.jpg": 0}, dry_run=True)
+    angles_of("in", "out", detector, angles=4, dry_run=True)
+    angles_of("in", "out", detector, forget_angles=True, dry_run=True)
+    assert all(measured) and angles_of("in", "out", detector) == [0, measured[1]]
+
+
+def test_angles_follow_their_photos_through_subfolders_and_renaming(detector):
+    for name in ("2023/a.jpg", "2024/a.jpg", "2024/b.jpg"):
+        put(f"in/{name}", encoded(marked(90, 60)))
+    assert angles_of("in", "out", detector, angles={"2023/a.jpg": 2, "2024/a.jpg": 3}) == [2, 3, 0]
+    assert angles_of("in/2023", "out", detector) == [2]
+    assert angles_of("in/2023", "out", detector, angles=5) == [5]
+    Path("in").rename("renamed")
+    assert angles_of("renamed", "out", detector) == [5, 3, 0]
+    put("card/IMG_1.jpg")
+    angles_of("card", "out", detector, angles=6)
+    Path("card/IMG_1.jpg").rename("beach.jpg")
+    assert angles_of("beach.jpg", "out", detector) == [6]
+
+
+def test_decisions_are_made_again_for_another_snap_edge_map_or_gravity(detector, monkeypatch):
+    def decides(detector):
+        calls.clear()
+        angles_of("in", "out", detector, dry_run=True)
+        return bool(calls)
+
+    calls, plan = [], decisions.plan_level
+    monkeypatch.setattr(decisions, "plan_level", lambda *a, **k: calls.append(1) or plan(*a, **k))
+    monkeypatch.setattr("semline.levelling.folder.SHIPPED", put("w/gravity.json", b"1").parent)
+    put("in/a.jpg")
+    assert [decides(detector), decides(None)] == [True, False]
+    put("w/gravity.json", b"refitted")
+    assert decides(detector)
+    snapping = Detector(snap=not detector.decoding.snap)
+    assert [decides(snapping), decides(snapping)] == [True, False]
+    for channel in (0, 1):
+        snapping.edge_map = lambda pixels, channel=channel: pixels[..., channel]
+        assert decides(snapping)
+
+
+def test_a_photo_that_fails_gets_a_row_too(cli):
+    put("in/cut.jpg", b"\xff\xd8")
+    for _ in range(2):
+        status, (cut, missing), messages = cli("level", "in", "gone.jpg", "--out", "out")
+        assert status == 1 and all(
+            f"{r['image']}: {r['reason']}" in messages for r in (cut, missing)
+        )
+        assert (cut["levelled"], cut["output"], missing["output"]) == (False, "out/cut.jpg", None)
+    (error,) = level_photos("in", "out", dry_run=True)
+    assert isinstance(error, SemlineError) and error.row == cut | {"output": None}
+
+
+def test_previews_and_the_page_are_as_private_as_their_photos_and_go_with_them(detector):
+    def shown_after_run(path):
+        angles_of(path, "out", detector, dry_run=True)
+        files = [*Path("out/.semline/previews").iterdir(), Path("out/contact-sheet.html")]
+        return sorted(file.stat().st_mode & 0o004 for file in files)
+
+    put("in/a.jpg").chmod(0o644), put("in/b.jpg").chmod(0o644), put("c.jpg").chmod(0o600)
+    assert shown_after_run("in") == [4, 4, 4]
+    Path("in/b.jpg").chmod(0o600)
+    assert shown_after_run("in") == [0, 0, 4]
+    assert shown_after_run("c.jpg") == [0, 0, 0, 4]
+    Path("in/a.jpg").unlink()
+    assert shown_after_run("c.jpg") == [0, 0, 0]

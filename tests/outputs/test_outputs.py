@@ -1,6 +1,5 @@
 """No file is replaced unless its bytes are the ones that we wrote for that same photo."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -11,10 +10,11 @@ import pytest
 from libraries import contents, encoded, marked, put
 from PIL import Image
 
-from semline import SemlineError, export_labelme, level_photos
+from semline import SemlineError, export_labelme
 from semline.boundaries.evaluation import pair_maps
 from semline.datasets.segmentations import Segmented
 from semline.outputs.batch import write_each
+from semline.outputs.ledger import Ledger
 from semline.photos.listing import list_photos
 
 
@@ -38,7 +38,7 @@ def test_only_a_photos_own_unedited_output_is_replaced():
     assert publish("a/x.jpg", "second") == ["x-2"] and Path("out/x-2.svg").read_text() == "second"
     assert publish("a/x.jpg", "first", purpose="another") == ["x-4"]
     Path("out/x-2.svg").write_text("edited")
-    assert publish("a/x.jpg", "second", Path("out").absolute()) == ["x-2"]
+    assert publish("a/x.jpg", "second", Path("out").absolute()) == ["x-5"]
     assert publish("a/x.jpg", "third") == publish("a/x.jpg", "fourth") == ["x-5"]
     assert Path("out/x-2.svg").read_text() == "edited"
 
@@ -119,19 +119,6 @@ def test_the_review_page_never_lands_on_a_users_file(cli):
     assert [Path(f"out/contact-sheet{n}.html").read_bytes() for n in ("", "-2")] == [b"theirs"] * 2
 
 
-def test_a_folder_of_release_0_2_keeps_its_files_and_its_angles(detector):
-    photo, _ = put("in/a.jpg"), put("in/out/a.jpg", b"retouched since")
-    owner = hashlib.sha256(b"level" + os.fsencode(photo.resolve())).hexdigest()[:20]
-    stamp = [photo.stat().st_size, photo.stat().st_mtime_ns]
-    settings = ["in/a.jpg", "in/out/a", stamp, [1, 1], "largest", "careful", -2.5, 0.3]
-    record = {"settings": settings, "row": {"output": "in/out/a.jpg"}}
-    put("in/out/.semline/outputs.json", json.dumps({"a.jpg": owner}).encode())
-    put(f"in/out/.semline/{owner}.json", json.dumps(record).encode())
-    (row,) = level_photos("in", "in/out", detector)
-    assert (row["angle"], row["output"]) == (-2.5, "in/out/a-2.jpg")
-    assert Path("in/out/a.jpg").read_bytes() == b"retouched since"
-
-
 def test_the_newest_map_of_an_image_is_the_one_scored():
     items = [Segmented(put("set/a.jpg"), Path("set/a.mat"))]
     put("out/.semline/outputs.json", b'{"a.png": "1", "a-2.png": "2"}')
@@ -170,5 +157,79 @@ def test_labelme_gets_photos_that_it_can_open():
     (row,) = export_labelme(predictions("a.avif"), "out")
     assert json.loads(Path(row["output"]).read_text())["imagePath"] == "a.jpg"
     assert Image.open("out/a.jpg").format == "JPEG"
-    put("old/a.avif", Path("a.avif").read_bytes()), put("old/a.json", b"from release 0.2.0")
-    assert [row["written"] for row in export_labelme("found.jsonl", "old")] == [False]
+
+
+def test_labelme_replaces_the_copy_of_a_retagged_photo_and_keeps_its_labels():
+    put("a.jpg", encoded(marked(90, 60), comment="at home"))
+    list(export_labelme(predictions("a.jpg"), "out"))
+    put("out/a.json", b"corrected"), put("a.jpg", encoded(marked(90, 60)))
+    list(export_labelme("found.jsonl", "out"))
+    assert contents("out") == {"a.jpg": Path("a.jpg").read_bytes(), "a.json": b"corrected"}
+
+
+@pytest.mark.parametrize("command", ["level", "simplify", "boundaries"])
+def test_an_emptied_or_overwritten_output_stays_and_is_not_the_result(cli, command):
+    def output():
+        return Path(cli(command, "in", "--out", "out")[1][0]["output"])
+
+    put("in/a.png")
+    result, spoiled = output().read_bytes(), {}
+    for content in (b"", encoded(marked(60, 40), "PNG")):
+        spoiled[put(str(output()), content).name] = content
+    assert output().read_bytes() == result and output().name == "a-3.png"
+    assert contents("out").items() > spoiled.items()
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("moved", [0, 1, 2])
+def test_a_kill_while_publishing_leaves_no_orphan(monkeypatch, moved):
+    def killed_publish(text):
+        """Nothing reaches the ledger's file after the kill."""
+        done, replace = [], os.replace
+
+        def move(*paths):
+            if len(done) < moved:
+                done.append(replace(*paths))
+            if len(done) == moved:
+                patch.setattr(Ledger, "_append", lambda _: None)
+                raise Killed
+
+        with monkeypatch.context() as patch, pytest.raises(Killed):
+            patch.setattr(os, "replace", move)
+            publish("in", text)
+
+    put("in/a.jpg")
+    for text in ("first", "second"):
+        killed_publish(f"before the {text}")
+        assert publish("in", text) == ["a"]
+        assert contents("out") == dict.fromkeys(["a.png", "a.svg"], text.encode())
+
+
+def test_no_command_replaces_the_drawing_of_another(cli):
+    put("in/a.jpg")
+    cli("detect", "in", "--draw", "out")
+    drawn = contents("out")
+    cli("horizon", "in", "--draw", "out")
+    assert contents("out").items() > drawn.items()
+
+
+def test_service_folders_are_searched_only_when_they_are_named():
+    for folder in ("", "#recycle/", "$Recycle.Bin/", "@Recycle/", "x/@eaDir/a.jpg/", "@home/"):
+        put(f"in/{folder}a.jpg", b"")
+    assert [photo.relative for photo in list_photos("in")] == ["a.jpg", "@home/a.jpg"]
+    assert len(list_photos("in/#recycle")) == 1
+
+
+def test_outputs_and_scratch_files_are_no_more_readable_than_their_photo():
+    def work(_, stem):
+        Path(f"{stem}.png").write_text("seen")
+        return {"scratch": Path(stem).parent.stat().st_mode & 0o077}
+
+    photo = put("in/a.jpg")
+    for mode in (0o644, 0o640, 0o600):
+        photo.chmod(mode)
+        (row,) = write_each(list_photos("in"), Path("out"), "test", [".png"], work, 1)
+        assert row == {"scratch": 0} and Path("out/a.png").stat().st_mode & 0o777 & ~mode == 0

@@ -15,10 +15,10 @@ from semline.core.parallel import default_threads
 from semline.datasets.layouts import choose_split
 from semline.datasets.segmentations import Segmented, outlines, read_segmented
 from semline.metrics.boundaries import count_image, scores
-from semline.outputs.earlier import reserved_names
-from semline.outputs.folder import STATE_FOLDER, read_ledger
+from semline.outputs.folder import read_ledger
+from semline.outputs.ledger import Ledger
 from semline.outputs.sources import digest_of
-from semline.photos.listing import folded, images_in
+from semline.photos.listing import images_in
 from semline.photos.reading import picture_size, read_picture
 
 _MOST_THRESHOLDS = 255  # a map has no more levels
@@ -26,27 +26,27 @@ _LONGEST_SIDE = 1024  # larger labels are scored at this size, as the tolerance 
 _MAPS_A_PROCESS = 4  # fewer are done sooner than a process starts
 
 
-def _recorded_maps(folder: Path) -> dict[str, list[tuple[str, str, Path]]]:
+def _recorded_maps(folder: Path, ledger: Ledger) -> dict[str, list[tuple[str, str, Path]]]:
     """What `semline boundaries` wrote for photos of each name, oldest first: the stem that it
     wanted, the photo's digest and the map. STEM.png may be a stale map, and STEM-2.png the new."""
     maps: dict[str, list[tuple[str, str, Path]]] = {}
-    for entry in read_ledger(folder).values("boundaries:"):
+    for entry in ledger.values("boundaries:"):
         wanted, path = entry["wanted"], folder / f"{entry['stem']}.png"
         if path.is_file():
             maps.setdefault(wanted.rpartition("/")[2], []).append((wanted, entry["source"], path))
     return maps
 
 
-def _maps_by_name(folder: Path, items: list[Segmented]) -> dict[str, list[Path]]:
-    """A STEM-2.png of release 0.2.0 is a second map of STEM, unless an image has that name."""
+def _maps_by_name(folder: Path, ledger: Ledger, items: list[Segmented]) -> dict[str, list[Path]]:
+    """A STEM-2.png that semline wrote is a second map of STEM, unless an image has that name
+    or the ledger knows whose it is."""
     stems = {item.image.stem for item in items}
-    paths = list(images_in(folder))
-    numbered = {path: re.sub(r"-\d+$", "", path.stem) for path in paths if path.stem not in stems}
-    ours = reserved_names(folder / STATE_FOLDER)
     maps: dict[str, list[Path]] = {}
-    for path in paths:
-        is_ours = folded(path.relative_to(folder).as_posix()) in ours
-        maps.setdefault(numbered.get(path, path.stem) if is_ours else path.stem, []).append(path)
+    for path in images_in(folder):
+        record = ledger.file(path.relative_to(folder).as_posix())
+        is_numbered = path.stem not in stems and record and not record["owner"]
+        stem = re.sub(r"-\d+$", "", path.stem) if is_numbered else path.stem
+        maps.setdefault(stem, []).append(path)
     return maps
 
 
@@ -54,7 +54,8 @@ def pair_maps(folder: Path, items: list[Segmented]) -> list[tuple[Path, Segmente
     """Each image that has a map of its name, with that map."""
     if not folder.is_dir():
         raise SemlineError(f"{folder}: no such folder")
-    recorded, by_name = _recorded_maps(folder), _maps_by_name(folder, items)
+    ledger = read_ledger(folder)
+    recorded, by_name = _recorded_maps(folder, ledger), _maps_by_name(folder, ledger, items)
     pairs: dict[Path, Segmented] = {}
     for item in items:
         found = by_name.get(item.image.stem, [])

@@ -6,8 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from semline.cli.output import report
-from semline.core.errors import SemlineError, attempt
-from semline.core.parallel import ordered_map
+from semline.core.errors import SemlineError
 from semline.outputs.batch import Row, write_each
 from semline.outputs.folder import skipping
 from semline.photos.listing import IMAGE_SUFFIXES, Photo, list_photos
@@ -35,14 +34,9 @@ def for_each(
     The work writes stem + SUFFIX for each of `suffixes`. Without `out` the stem is empty.
     """
 
-    def run(index: int, stem: str = "") -> Row:
+    def run(index: int, stem: str) -> Row:
         photos[index].check()
         return work(photos[index].path, stem)
 
-    outcomes = (
-        write_each(photos, out, purpose, suffixes, run, threads)
-        if out
-        else ordered_map(attempt(run), range(len(photos)), threads)
-    )
-    with closing(outcomes):
+    with closing(write_each(photos, out, purpose, suffixes, run, threads)) as outcomes:
         return report(outcomes, len(photos))

@@ -5,7 +5,8 @@ from argparse import Namespace
 from typing import Any
 
 from semline.cli.output import print_row, report
-from semline.labelling.review import check_data, export_labelme
+from semline.labelling.checking import check_data
+from semline.labelling.labelme import export_labelme
 from semline.metrics import evaluation
 from semline.reports import comparison
 

@@ -16,6 +16,5 @@ def horizon(options: Namespace) -> int:
         save_drawing(found.draw, stem)
         return found.to_row()
 
-    return for_each(
-        given_photos(options, options.draw), options.draw, [".jpg"], work, detector.threads, "draw"
-    )
+    photos = given_photos(options, options.draw)
+    return for_each(photos, options.draw, [".jpg"], work, detector.threads, "horizon")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from semline.core.errors import SemlineError, cause_of
+from semline.outputs.batch import FailedPhoto
 
 
 def print_row(row: dict[str, Any]) -> None:
@@ -29,6 +30,7 @@ def report(outcomes: Iterable[dict[str, Any] | SemlineError | None], total: int)
         if isinstance(outcome, SemlineError):
             failed = True
             print("\r" * sys.stderr.isatty() + f"semline: {outcome}", file=sys.stderr)
-        elif outcome is not None:
+            outcome = outcome.row if isinstance(outcome, FailedPhoto) else None
+        if outcome is not None:
             print_row(outcome)
     return int(failed)

@@ -1,8 +1,10 @@
 """Level many photos into a folder, resumably, with a page for review."""
 
 import os
+import uuid
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -10,13 +12,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import semline
 from semline import levelling
 from semline.core.errors import SemlineError, attempt
-from semline.core.model_files import locate_model
+from semline.core.files import restrict
+from semline.core.model_files import SHIPPED, locate_model
 from semline.core.parallel import default_threads, ordered_map
-from semline.levelling.jobs import Job, Model, Settings
+from semline.levelling.jobs import Decision, Job, Model, Settings
 from semline.levelling.library import Family, list_library
 from semline.levelling.own_angles import Angles, OwnAngles
+from semline.levelling.previews import remove_stray_previews, reserve_preview
 from semline.levelling.review import Review
-from semline.outputs.batch import Row
+from semline.outputs.batch import FailedPhoto, Row
 from semline.outputs.folder import OutputFolder, skipping
 from semline.outputs.sources import Known, cached_digest, identify, key_of
 from semline.photos.listing import Paths, as_paths
@@ -36,6 +40,31 @@ def _work(task: _Task) -> Job | SemlineError:
     return job
 
 
+def _row(family: Family, decision: Decision, output: str | None) -> Row:
+    companions = list(family.companions.values())
+    row = {"image": family.photo.path, **decision["row"], "output": output}
+    return row | ({"companions": companions} if companions else {})
+
+
+def _failure(family: Family, error: SemlineError, copy: str | None) -> FailedPhoto:
+    from semline.levelling.decisions import left_alone
+
+    cause = str(error).removeprefix(f"{family.photo.path}: ")
+    message = f"{error}; copied as it is" if copy else str(error)
+    return FailedPhoto(message, _row(family, left_alone(cause), copy))
+
+
+def _outdated(job: Job, earlier: dict[str, Any] | None, is_turned: bool) -> list[str]:
+    """A photo's earlier pictures go when its tags have changed or its turn is taken back."""
+    if not earlier:
+        return []
+    is_taken_back = earlier.get("is_turned") and not is_turned
+    if earlier["source"] == job.source.digest and not is_taken_back:
+        return []
+    own = job.family.photo.suffix
+    return [earlier["stem"] + suffix for suffix in {earlier["suffixes"][0], own, f".original{own}"}]
+
+
 class LevelRun:
     """One run. Only the thread that reads its `outcomes` touches the ledger."""
 
@@ -50,8 +79,11 @@ class LevelRun:
     ) -> None:
         self.families, self.passed_over = list_library(paths, skipping(out))
         self._photos = [family.photo for family in self.families]
-        self._angles = OwnAngles(angles, self._photos, forget_angles)
         self._folder = OutputFolder(out, "level", self._photos)
+        self._angles = OwnAngles(
+            angles, self._photos, self._folder, forget_angles, settings.dry_run
+        )
+        self._digests: set[str] = set()
         self._model, self._settings = model, settings
         self._review = Review(paths, model, settings)
         self.counts = dict.fromkeys(("turned", "left alone", "failed"), 0)
@@ -68,26 +100,34 @@ class LevelRun:
     def _estimator(self) -> tuple[Any, ...]:
         model, settings = self._model, self._settings
         versions = semline.__version__, levelling.ESTIMATOR_VERSION
-        digest = cached_digest(self._folder.ledger, model.path)
-        return *versions, digest, model.threshold, settings.crop, settings.rule, settings.upright
+        weights = [model.path, *sorted(SHIPPED.glob("gravity*"))]
+        digests = [cached_digest(self._folder.ledger, path) for path in weights]
+        choices = model.threshold, model.variation, settings.crop, settings.rule, settings.upright
+        return *versions, *digests, *choices
 
     def _prepare(self, family: Family, source: Known) -> Job:
         folder, settings = self._folder, self._settings
-        angle = self._angles.of(source, folder, remember=not settings.dry_run)
-        question = key_of(self._estimator, angle)
-        preview = folder.state / "previews" / f"{source.digest}.preview"
-        asked, decision = folder.ledger.get(f"decision:{source.key}") or ("", {})
-        if asked != question or ("warp" in decision and not preview.exists()):
+        self._digests.add(source.digest)
+        angle, preview = self._angles.of(source), reserve_preview(folder, source)
+        copies_companions = not (settings.dry_run or settings.only_changed)
+        edits = {s: path for s, path in family.companions.items() if s.lower().endswith(".xmp")}
+        decision_hash = key_of(self._estimator, source.digest, self._digests_of(edits), angle)
+        earlier_hash, decision = folder.ledger.get(f"decision:{source.key}") or ("", {})
+        if earlier_hash != decision_hash or ("warp" in decision and not preview.exists()):
             decision = None
-        companions = {} if settings.dry_run or settings.only_changed else family.companions
-        digests = {
-            suffix: cached_digest(folder.ledger, path) for suffix, path in companions.items()
-        }
-        recipe = key_of(question, digests, settings.only_changed)
-        is_written = (folder.entry(source) or {}).get("recipe") == recipe
-        return Job(
-            family, source, angle, preview, folder.scratch(), question, recipe, decision, is_written
+        files_hash = key_of(
+            decision_hash,
+            self._digests_of(family.companions if copies_companions else {}),
+            Path(source.photo.path).stat().st_mode,
+            settings.only_changed,
         )
+        entry = None if settings.dry_run else folder.entry(source)
+        is_written = entry is not None and entry.get("hash") == files_hash
+        hashes = decision_hash, files_hash
+        return Job(family, source, angle, preview, folder.scratch(), *hashes, decision, is_written)
+
+    def _digests_of(self, paths: dict[str, str]) -> dict[str, str]:
+        return {suffix: cached_digest(self._folder.ledger, path) for suffix, path in paths.items()}
 
     def _is_done(self, job: Job) -> bool:
         if job.decision is None:
@@ -105,47 +145,46 @@ class LevelRun:
 
     def _publish(self, job: Job) -> str | None:
         """Returns the photo's output."""
-        folder, earlier = self._folder, self._folder.entry(job.source)
-        if job.error:  # a copy must not displace what an earlier run could make
-            if earlier or not job.files:
-                raise job.error
-            folder.publish(job.source, job.files)
-            raise SemlineError(f"{job.error}; copied as it is")
-        assert job.decision is not None
-        folder.ledger.put(f"decision:{job.source.key}", [job.question, job.decision])
-        if self._settings.dry_run:
-            return None
-        is_turned = job.decision["row"]["levelled"]
+        folder, source = self._folder, job.source
+        is_turned = bool(not job.error and job.decision and job.decision["row"]["levelled"])
+        outdated = _outdated(job, folder.last_entry(source), is_turned)
         if job.files:
-            folder.publish(job.source, job.files, recipe=job.recipe, is_turned=is_turned)
-        if earlier and earlier.get("is_turned") and not is_turned:
-            self._withdraw_turn(job, earlier)
-        entry = folder.entry(job.source) if job.files or job.is_written else None
+            folder.publish(
+                source,
+                job.files,
+                own_names=job.family.own_names,
+                outdated=outdated,
+                keep_modes=True,
+                hash=None if job.error else job.files_hash,
+                is_turned=is_turned,
+            )
+        elif not job.error:
+            folder.withdraw(source, outdated)
+        entry = folder.last_entry(source) if job.files or job.is_written else None
         return str(folder.path / (entry["stem"] + entry["suffixes"][0])) if entry else None
 
-    def _withdraw_turn(self, job: Job, earlier: dict[str, Any]) -> None:
-        """A turn that was taken back leaves no turned file, and no second copy of the original."""
-        turned, *others = earlier["suffixes"]
-        stale = [turned, *(s for s in others if job.files and s.startswith(".original."))]
-        for suffix in stale:
-            if suffix not in job.files:
-                self._folder.withdraw(job.source, earlier["stem"] + suffix)
-
-    def _conclude(self, job: Job) -> Row:
-        output = self._publish(job)
+    def _conclude(self, job: Job) -> Row | SemlineError:
+        if job.error:
+            # A copy must not displace what an earlier run could make of the photo.
+            earlier = self._folder.entry(job.source) or {}
+            is_made = earlier.get("is_turned") and earlier["source"] == job.source.digest
+            return _failure(job.family, job.error, None if is_made else self._publish(job))
         assert job.decision is not None
-        companions = list(job.family.companions.values())
-        row = {"image": job.family.photo.path, **job.decision["row"], "output": output}
-        return row | ({"companions": companions} if companions else {})
+        self._folder.ledger.put(f"decision:{job.source.key}", [job.decision_hash, job.decision])
+        return _row(
+            job.family, job.decision, None if self._settings.dry_run else self._publish(job)
+        )
 
     def outcomes(self) -> Generator[Row | SemlineError, None, None]:
         """Each photo's row, or why it failed. The page is written after the last."""
         finished = ordered_map(attempt(_work), self._tasks(), self._model.threads)
         with self._folder as folder, closing(finished):
-            for photo, job in zip(self._photos, finished, strict=True):
+            for family, job in zip(self.families, finished, strict=True):
                 outcome = job if isinstance(job, SemlineError) else attempt(self._conclude)(job)
                 if isinstance(outcome, SemlineError):
-                    self._review.add_failure(photo, outcome)
+                    if not isinstance(outcome, FailedPhoto):
+                        outcome = _failure(family, outcome, None)
+                    self._review.add_failure(family.photo, outcome)
                     self.counts["failed"] += 1
                 elif isinstance(job, Job):
                     self._review.add(job)
@@ -153,6 +192,17 @@ class LevelRun:
                 yield outcome
             if self.families:
                 self.page = self._review.publish(folder)
+                restrict(self.page, [photo.path for photo in self._photos if not photo.problem])
+            remove_stray_previews(folder, self._digests)
+
+
+def _variation(detector: "Detector") -> tuple[object, ...]:
+    if detector.edge_map:
+        return (uuid.uuid4().hex,)  # nothing tells what a function computes, so nothing is reused
+    usual = detector.model.header.decoding
+    if detector.threshold is not None:
+        usual = replace(usual, threshold=detector.threshold, primary_threshold=detector.threshold)
+    return () if detector.decoding == usual else (detector.decoding,)
 
 
 def level_photos(
@@ -170,15 +220,20 @@ def level_photos(
 ) -> Generator[Row | SemlineError, None, None]:
     """Level a file, a folder or several into `out`. Lazily yields each row, or why a photo failed.
 
+    The error that stands for a failed photo has the photo's row as its `row`.
+
     angles: one tilt for all photos, or tilts by file name. `out` remembers them, until a photo is
-    given None or `forget_angles` is set.
+    given None or `forget_angles` is set. Of a dry run, it remembers only tilts by name.
     only_changed: write just the turned photos.
     See `plan_level` for the rest.
     """
     if detector is None:
         model = Model(locate_model("default"), None, default_threads(), lambda: semline.Detector())
     else:
-        model = Model(detector.path, detector.threshold, detector.threads, lambda: detector)
+        variation = _variation(detector)
+        model = Model(
+            detector.path, detector.threshold, detector.threads, lambda: detector, variation
+        )
     settings = Settings(crop, rule, upright, only_changed, dry_run)
     run = LevelRun(as_paths(paths), Path(out), model, settings, angles, forget_angles)
     yield from run.outcomes()

@@ -25,6 +25,7 @@ class Model:
     threshold: float | None
     threads: int
     load: Callable[[], "Detector"]
+    variation: tuple[object, ...] = ()  # whatever else makes it differ from the model's own choices
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ class Job:
     angle: float | None
     preview: Path
     scratch: Path
-    question: str  # stands for all that the decision depends on
-    recipe: str  # and for all that the files depend on
+    decision_hash: str  # of all that the decision depends on
+    files_hash: str  # of all that the files depend on
     decision: Decision | None
     is_written: bool
     files: dict[str, Path] = field(default_factory=dict)  # by suffix, the photo's own first

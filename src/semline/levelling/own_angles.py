@@ -3,12 +3,13 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from semline.core.errors import SemlineError
 from semline.levelling.options import checked_angle
-from semline.outputs import earlier
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known
+from semline.outputs.migration import earlier_angle
+from semline.outputs.sources import Known, key_of
 from semline.photos.listing import Photo, folded
 
 Angles = Mapping[str, float | None] | float | None
@@ -52,32 +53,49 @@ def _match(
 
 
 class OwnAngles:
-    """forget: start again from semline's own decisions, apart from the `angles` given now."""
+    """An angle belongs to a picture, wherever that is moved. Copies of it may each have their own.
 
-    def __init__(self, angles: Angles, photos: Sequence[Photo], forget: bool) -> None:
+    forget: start again from semline's own decisions, apart from the `angles` given now.
+    dry_run: what is asked for all photos at once is a trial, and is not remembered.
+    """
+
+    def __init__(
+        self,
+        angles: Angles,
+        photos: Sequence[Photo],
+        folder: OutputFolder,
+        forget: bool,
+        dry_run: bool,
+    ) -> None:
+        self._folder = folder
         self._given: dict[Photo, float | None] = dict.fromkeys(photos if forget else ())
+        singly = {}
         if isinstance(angles, Mapping):
-            self._given |= _match({k: checked_angle(angle) for k, angle in angles.items()}, photos)
+            singly = _match({k: checked_angle(angle) for k, angle in angles.items()}, photos)
         elif angles is not None:
             self._given = dict.fromkeys(photos, checked_angle(angles))
-        self._earlier: dict[tuple[str, int, int], float] | None = None
+        self._given |= singly
+        self._on_trial = self._given.keys() - singly.keys() if dry_run else set()
+        self._places = {photo: key_of(folder.route_to(photo.path)) for photo in photos}
+        self._occupied = set(self._places.values())
 
-    def _from_earlier_release(self, folder: OutputFolder, photo: Photo) -> float | None:
-        if self._earlier is None:
-            self._earlier = earlier.own_angles(folder.state)
-        if not self._earlier:
-            return None
-        status = Path(photo.path).stat()
-        return self._earlier.get((Path(photo.path).name, status.st_size, status.st_mtime_ns))
+    def _remembered(self, source: Known, records: dict[str, Any]) -> float | None:
+        """The angle given at the photo's place or else, as it has moved, at one that it left."""
+        if record := records.get(self._places[source.photo]):
+            return checked_angle(record["angle"])
+        left = [record for place, record in records.items() if place not in self._occupied]
+        alike = [record for record in left if record["name"] == source.photo.relative]
+        if left:
+            return checked_angle((alike or left)[-1]["angle"])
+        return earlier_angle(self._folder.ledger, self._folder.state, source)
 
-    def of(self, source: Known, folder: OutputFolder, *, remember: bool) -> float | None:
-        key = f"angle:{source.key}"
-        if source.photo in self._given:
-            angle = self._given[source.photo]
-        elif remembered := folder.ledger.get(key):
-            angle = remembered["angle"]
-        elif (angle := self._from_earlier_release(folder, source.photo)) is None:
-            return None
-        if remember:
-            folder.ledger.put(key, {"angle": angle})
+    def of(self, source: Known) -> float | None:
+        photo, row = source.photo, f"angles:{source.identity}"
+        records = dict(self._folder.ledger.get(row) or {})  # by place, the newest last
+        remembered = self._remembered(source, records)
+        angle = self._given.get(photo, remembered)
+        if photo not in self._on_trial and (records or (angle, remembered) != (None, None)):
+            records.pop(self._places[photo], None)
+            records[self._places[photo]] = {"name": photo.relative, "angle": angle}
+            self._folder.ledger.put(row, records)
         return angle

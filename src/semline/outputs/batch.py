@@ -14,9 +14,17 @@ from semline.photos.listing import Photo
 Row = dict[str, Any]
 
 
+class FailedPhoto(SemlineError):
+    """A failure that has a row too."""
+
+    def __init__(self, message: str, row: Row | None = None) -> None:
+        super().__init__(message)
+        self.row = row
+
+
 def write_each(
     photos: Sequence[Photo],
-    out: Path,
+    out: Path | None,
     purpose: str,
     suffixes: Sequence[str],
     work: Callable[[int, str], Row],
@@ -25,8 +33,11 @@ def write_each(
     """`work(the photo's index, stem)` writes stem + SUFFIX for each suffix, and returns a row.
 
     The stem is a scratch path, so no work can overwrite anything. Where the row names such a
-    file, it is given the file's final path.
+    file, it is given the file's final path. Without `out` the stem is empty.
     """
+    if out is None:
+        yield from ordered_map(attempt(lambda index: work(index, "")), range(len(photos)), threads)
+        return
 
     def make(job: tuple[int, Known | SemlineError, Path]) -> tuple[Known, Path, Row]:
         index, source, scratch = job

@@ -6,28 +6,49 @@ a scratch folder, and names are chosen only when it is finished, under a lock th
 
 import os
 import shutil
+import stat
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from semline.core.errors import SemlineError, cause_of
-from semline.outputs import earlier
+from semline.core.files import overriding_read_only, restrict
 from semline.outputs.ledger import Ledger
-from semline.outputs.sources import Known, digest_of
-from semline.photos.listing import IMAGE_SUFFIXES, RAW_SUFFIXES, Photo, folded, walk
+from semline.outputs.migration import migrate
+from semline.outputs.sources import (
+    Known,
+    cached_digest,
+    cached_identity,
+    digest_of,
+    remember_digest,
+)
+from semline.photos.listing import IMAGE_SUFFIXES, RAW_SUFFIXES, Photo, walk
 
-STATE_FOLDER = ".semline"
-_LEDGER = "ledger-1.jsonl"
+_STATE_FOLDER, _LEDGER = ".semline", "ledger-1.jsonl"
 _LONGEST_NAME = 255  # bytes, on all usual file systems
 _ABANDONED_AFTER = 24 * 3600  # seconds for which a killed run's scratch folder is left
+_SIDECARS = (".xmp", ".pp3", ".dop", ".aae")  # which hold nothing but tags
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A finished file in the scratch folder."""
+
+    path: Path
+    digest: str
+    suffix: str
+    own_name: str | None  # which it has instead, as long as its photo's name is not numbered
 
 
 def read_ledger(folder: Path) -> Ledger:
-    return Ledger(folder / STATE_FOLDER / _LEDGER)
+    ledger = Ledger(folder / _STATE_FOLDER / _LEDGER)
+    migrate(ledger, folder / _STATE_FOLDER)
+    return ledger
 
 
 def _numbered(wanted: str, number: int, suffixes: Iterable[str]) -> str:
@@ -40,12 +61,18 @@ def _numbered(wanted: str, number: int, suffixes: Iterable[str]) -> str:
     return parent + slash + name + ending
 
 
-def _found_digest(path: Path) -> str | None:
-    """None for whatever is not a plain, readable file."""
+def _name(draft: Draft, stem: str, wanted: str) -> str:
+    if draft.own_name and stem == wanted:
+        parent, slash, _ = stem.rpartition("/")
+        return parent + slash + draft.own_name
+    return stem + draft.suffix
+
+
+def _remove_scratch(folder: Path) -> None:
     with suppress(OSError):
-        if path.is_file() and not path.is_symlink():
-            return digest_of(path)
-    return None
+        for path in folder.iterdir():
+            overriding_read_only(path.unlink, path)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 class OutputFolder:
@@ -57,20 +84,21 @@ class OutputFolder:
     def __init__(self, path: Path, purpose: str, photos: Sequence[Photo]) -> None:
         if os.path.lexists(path) and not path.is_dir():
             raise SemlineError(f"{path}: is a file, not a folder")
-        self.path, self.state, self._purpose = path, path / STATE_FOLDER, purpose
+        self.path, self.state, self._purpose = path, path / _STATE_FOLDER, purpose
         self.ledger = read_ledger(path)
+        self._photos = [photo for photo in photos if not photo.problem]
         self._scratch = self.state / f"scratch-{uuid.uuid4().hex[:12]}"
         self._numbers = count()
+        self._routes: dict[str, str] = {}
         # So that a thousand namesakes do not each try a thousand names.
         self._next_number: dict[tuple[str, str], int] = {}
         self._passed: dict[tuple[str, str | None], str] = {}
-        self._refuse_originals(photos)
+        self._refuse_originals()
 
-    def _refuse_originals(self, photos: Sequence[Photo]) -> None:
-        readable = [photo for photo in photos if not photo.problem]
-        homes = {os.path.dirname(photo.path): photo for photo in readable}  # noqa: PTH120
+    def _refuse_originals(self) -> None:
+        homes = {os.path.dirname(photo.path): photo for photo in self._photos}  # noqa: PTH120
         originals = {os.path.realpath(home): photo.path for home, photo in homes.items()}
-        for target in {photo.relative.rpartition("/")[0] for photo in readable}:
+        for target in {photo.relative.rpartition("/")[0] for photo in self._photos}:
             if original := originals.get(os.path.realpath(self.path / target)):
                 raise SemlineError(
                     f"{self.path}: holds the original {original}; choose another folder"
@@ -81,21 +109,35 @@ class OutputFolder:
             self._scratch.mkdir(parents=True)
         except OSError as error:
             raise SemlineError(f"{self.path}: cannot write: {cause_of(error)}") from error
+        # On Windows, a mode given to mkdir would stay with the files that are moved out.
+        with suppress(OSError):
+            self._scratch.chmod(self._scratch.stat().st_mode & ~(stat.S_IRWXG | stat.S_IRWXO))
         if self.ledger.get("first photo") is None:
             with self.ledger.locked():
                 self.ledger.put("first photo", _first_original(self.path))
         for scratch in self.state.glob("scratch-*"):
             with suppress(OSError):
                 if scratch.stat().st_mtime < time.time() - _ABANDONED_AFTER:
-                    shutil.rmtree(scratch)
+                    _remove_scratch(scratch)
         return self
 
     def __exit__(self, *_: object) -> None:
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        _remove_scratch(self._scratch)
         self.ledger.save()
 
+    def route_to(self, path: str) -> str:
+        """The path from this folder, which stays true when the whole project is moved."""
+        home, name = os.path.split(path)
+        if home not in self._routes:
+            self._routes[home] = os.path.realpath(home)
+            with suppress(ValueError):  # there is none to another drive
+                self._routes[home] = os.path.relpath(
+                    self._routes[home], os.path.realpath(self.path)
+                )
+        return f"{self._routes[home]}/{name}"
+
     def scratch(self) -> Path:
-        """A path of one's own, where nothing is yet."""
+        """A path of one's own, where nothing is yet, and which no other user can read."""
         return self._scratch / str(next(self._numbers))
 
     @contextmanager
@@ -107,124 +149,190 @@ class OutputFolder:
             message = str(error).replace(str(scratch), str(self.path / source.photo.stem))
             raise SemlineError(message) from error
 
-    def entry(self, source: Known) -> dict[str, Any] | None:
-        """What was published for the photo, if it is all still there. It may have been edited."""
+    def last_entry(self, source: Known) -> dict[str, Any] | None:
+        """What was last published for the photo, if its main file is still there in any state."""
         entry: dict[str, Any] | None = self.ledger.get(self._owner(source))
         if not entry:
             return None
-        names = [entry["stem"] + suffix for suffix in entry["suffixes"]]
-        is_own = self._record(names[0]).get("owner") == self._owner(source)
-        return entry if is_own and all(os.path.lexists(self.path / n) for n in names) else None
+        name = entry["stem"] + entry["suffixes"][0]
+        is_own = self.ledger.file(name).get("owner") in (None, self._owner(source))
+        return entry if is_own and os.path.lexists(self.path / name) else None
+
+    def entry(self, source: Known) -> dict[str, Any] | None:
+        """The last entry, if its files are all there and edited in their tags at most."""
+        entry = self.last_entry(source)
+        files = entry.get("files") if entry else None
+        return entry if files and all(self._shows(*file) for file in files.items()) else None
 
     def disown_edited(self, source: Known) -> None:
-        """Leave the photo's edited outputs to the user, so that it gets new ones."""
-        entry = self.entry(source)
-        for name in [entry["stem"] + suffix for suffix in entry["suffixes"]] if entry else []:
-            if _found_digest(self.path / name) != self._record(name).get("digest"):
-                self.ledger.put(f"file:{folded(name)}", None)
+        """Forget the photo's outputs if they were edited."""
+        self.ledger.put(self._owner(source), self.entry(source))
 
     def publish(
-        self, source: Known, files: Mapping[str, Path], *, beside: Sequence[str] = (), **notes: Any
+        self,
+        source: Known,
+        files: Mapping[str, Path],
+        *,
+        own_names: Mapping[str, str] | None = None,
+        beside: Sequence[str] = (),
+        outdated: Sequence[str] = (),
+        keep_modes: bool = False,
+        **notes: Any,
     ) -> Path:
         """Move scratch files, by suffix, to a stem that they share, and return that stem.
 
+        own_names: by suffix, for files whose names do not start with the stem.
         beside: suffixes that the caller will add, so a new stem must have them free.
-        notes: kept in the photo's `entry`.
+        outdated: the names of earlier outputs, which are withdrawn unless they are replaced.
+        keep_modes: otherwise the files are no more readable than their photo. A source with no
+        digest, such as a page, stands for all the photos.
+        notes: kept in the photo's entry.
         """
-        owner = self._owner(source)
-        with self.ledger.locked():
-            try:
-                digests = {suffix: digest_of(path) for suffix, path in files.items()}
-                stem = next(s for s in self._stems(source, digests, beside) if s is not None)
-                for suffix, path in files.items():
-                    self._place(path, stem + suffix, digests[suffix], owner)
-            except OSError as error:
-                raise SemlineError(
-                    f"{source.photo.path}: cannot write to {self.path}: {cause_of(error)}"
-                ) from error
-            entry = {"stem": stem, "suffixes": list(files), "wanted": source.photo.stem}
-            self.ledger.put(owner, entry | {"source": source.digest} | notes)
+        owner, wanted = self._owner(source), source.photo.stem
+        shown = [source.photo] if source.digest else self._photos
+        with self.ledger.locked(), self._publishing(source):
+            drafts = []
+            for suffix, path in files.items():
+                restrict(path, [] if keep_modes else [photo.path for photo in shown])
+                drafts.append(Draft(path, digest_of(path), suffix, (own_names or {}).get(suffix)))
+            stem = next(s for s in self._stems(source, drafts, beside) if s is not None)
+            named = {_name(draft, stem, wanted): draft for draft in drafts}
+            self.withdraw(source, [name for name in outdated if name not in named])
+            moves = {
+                name: draft for name, draft in named.items() if self._claim(name, draft, owner)
+            }
+            entry = {
+                "stem": stem,
+                "suffixes": list(files),
+                "wanted": wanted,
+                "source": source.digest,
+            }
+            digests = {name: draft.digest for name, draft in named.items()}
+            self.ledger.put(owner, entry | {"files": digests} | notes)
+            self.ledger.save()  # first, so that no kill can leave a file that is not recorded
+            for name, draft in moves.items():
+                self._move(draft, self.path / name)
+            for draft in (draft for name, draft in named.items() if name not in moves):
+                overriding_read_only(draft.path.unlink, draft.path)
         return self.path / stem
 
-    def withdraw(self, source: Known, name: str) -> None:
-        """Remove an output that no longer applies, under the rule for replacing one."""
-        with self.ledger.locked():
-            if self._is_replaceable(name, self._owner(source), _found_digest(self.path / name)):
-                (self.path / name).unlink()
+    def withdraw(self, source: Known, names: Iterable[str]) -> None:
+        """Remove outputs that no longer apply, under the rule for replacing one."""
+        for name in (name for name in names if os.path.lexists(self.path / name)):
+            with self.ledger.locked(), self._publishing(source):
+                if self._is_replaceable(name, self._owner(source)):
+                    overriding_read_only((self.path / name).unlink, self.path / name)
+
+    @contextmanager
+    def _publishing(self, source: Known) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SemlineError(
+                f"{source.photo.path}: cannot write to {self.path}: {cause_of(error)}"
+            ) from error
 
     def _owner(self, source: Known) -> str:
         return f"{self._purpose}:{source.key}"
 
-    def _record(self, name: str) -> dict[str, Any]:
-        return self.ledger.get(f"file:{folded(name)}") or {}
+    def _found(self, name: str, *, afresh: bool = False) -> str | None:
+        """A file's digest, or None for whatever is not a plain, readable file."""
+        path = self.path / name
+        with suppress(OSError, SemlineError):
+            if path.is_file() and not path.is_symlink():
+                return digest_of(path) if afresh else cached_digest(self.ledger, path)
+        return None
 
-    def _is_replaceable(self, name: str, owner: str, found: str | None) -> bool:
-        return self._record(name) == {"name": name, "owner": owner, "digest": found, "ours": True}
+    def _shows(self, name: str, digest: str) -> bool:
+        """Whether the file has these bytes, or had them until its tags were edited."""
+        path, found = self.path / name, self._found(name)
+        if found is None or found == digest:
+            return found == digest
+        if name.lower().endswith(_SIDECARS):
+            return path.stat().st_size > 0
+        return bool(
+            self.ledger.get(f"picture:{digest}") == cached_identity(self.ledger, path, found)
+        )
+
+    def _is_replaceable(self, name: str, owner: str) -> bool:
+        record = self.ledger.file(name)
+        if (record.get("name"), record.get("owner"), record.get("ours")) != (name, owner, True):
+            return False
+        # A run may have been killed before it replaced the previous file.
+        return self._found(name, afresh=True) in (record["digest"], record.get("previous", ""))
 
     def _is_free(self, name: str) -> bool:
         """Also when the folder is copied to a disk that ignores case."""
-        spellings = {name, self._record(name).get("name", name)}
+        spellings = {name, self.ledger.file(name).get("name", name)}
         return not any(os.path.lexists(self.path / spelling) for spelling in spellings)
 
-    def _can_hold(self, name: str, digest: str, owner: str, *, may_share: bool) -> bool:
-        if self._is_free(name):
+    def _can_hold(self, name: str, draft: Draft, owner: str, *, may_share: bool) -> bool:
+        if self._is_free(name) or self._is_replaceable(name, owner):
             return True
-        record, found = self._record(name), _found_digest(self.path / name)
-        if record and record["owner"] != owner:
-            return may_share and found == digest
-        # An edit of the very bytes that we would write again is the user's version of them.
-        is_done = found == digest or (found is not None and record.get("digest") == digest)
-        return is_done or self._is_replaceable(name, owner, found)
+        record = self.ledger.file(name)
+        is_right = self._found(name, afresh=True) == draft.digest
+        if record.get("owner") not in (None, owner):
+            return may_share and is_right
+        if not is_right and record.get("digest") == draft.digest:
+            cached_identity(self.ledger, draft.path, draft.digest)
+            return self._shows(name, draft.digest)
+        return is_right
 
     def _stems(
-        self, source: Known, digests: Mapping[str, str], beside: Sequence[str]
+        self, source: Known, drafts: Sequence[Draft], beside: Sequence[str]
     ) -> Iterator[str | None]:
         """The stems that the photo could have, best first, with None for each that is taken."""
-        owner, wanted, first = self._owner(source), source.photo.stem, next(iter(digests))
+        owner, wanted, first = self._owner(source), source.photo.stem, drafts[0]
 
         def usable(stem: str | None, is_new: bool) -> str | None:
             if stem is None or not all(
-                self._can_hold(stem + suffix, digest, owner, may_share=suffix != first)
-                for suffix, digest in digests.items()
+                self._can_hold(_name(draft, stem, wanted), draft, owner, may_share=draft != first)
+                for draft in drafts
             ):
                 return None
-            is_new = is_new and self._is_free(stem + first)
+            is_new = is_new and self._is_free(stem + first.suffix)
             return None if is_new and not all(self._is_free(stem + s) for s in beside) else stem
 
         yield usable((self.ledger.get(owner) or {}).get("stem"), is_new=False)
-        yield usable(self._passed.get((wanted, digests[first])), is_new=True)
-        for number in count(self._next_number.get((wanted, first), 1)):
-            stem = _numbered(wanted, number, [*digests, *beside])
-            self._next_number[wanted, first] = number
+        yield usable(self._passed.get((wanted, first.digest)), is_new=True)
+        for number in count(self._next_number.get((wanted, first.suffix), 1)):
+            stem = _numbered(wanted, number, [*(draft.suffix for draft in drafts), *beside])
+            self._next_number[wanted, first.suffix] = number
             yield usable(stem, is_new=True)
-            if not self._record(stem + first):  # perhaps a later namesake's, from a lost ledger
-                self._passed[wanted, _found_digest(self.path / (stem + first))] = stem
+            if not self.ledger.file(stem + first.suffix).get("owner"):
+                # Perhaps a later namesake's, from a lost ledger.
+                self._passed[wanted, self._found(stem + first.suffix)] = stem
 
-    def _place(self, scratch: Path, name: str, digest: str, owner: str) -> None:
-        target, record = self.path / name, self._record(name)
-        new = {"name": name, "owner": owner, "digest": digest, "ours": True}
-        if not os.path.lexists(target) or (
-            record != new and self._is_replaceable(name, owner, _found_digest(target))
-        ):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            os.replace(scratch, target)
-            self.ledger.put(f"file:{folded(name)}", new)
-            return
-        scratch.unlink()
-        if not record or (record["owner"] == owner and record["digest"] != digest):
-            # It has the right bytes, but we did not put it there.
-            self.ledger.put(f"file:{folded(name)}", new | {"ours": False})
+    def _claim(self, name: str, draft: Draft, owner: str) -> bool:
+        """Record whose the name is, and say whether the draft has to be moved there."""
+        target, record = self.path / name, self.ledger.file(name)
+        new = {"owner": owner, "digest": draft.digest}
+        if not os.path.lexists(target):
+            self.ledger.put_file(name, **new, ours=True)
+            return True
+        if self._is_replaceable(name, owner):
+            found = self._found(name, afresh=True)
+            self.ledger.put_file(name, **new, ours=True, previous=found)
+            return (found, target.stat().st_mode) != (draft.digest, draft.path.stat().st_mode)
+        if record.get("owner") in (None, owner) and record.get("digest") != draft.digest:
+            self.ledger.put_file(name, **new, ours=False)  # the right bytes, but not put by us
+        return False
+
+    def _move(self, draft: Draft, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        overriding_read_only(lambda: os.replace(draft.path, target), target)
+        remember_digest(self.ledger, target, draft.digest)
 
 
 def _first_original(folder: Path) -> str:
     """A photo that was in the folder before we first wrote to it, or "" if there was none."""
-    name: str | None = read_ledger(folder).get("first photo")
+    ledger = read_ledger(folder)
+    name: str | None = ledger.get("first photo")
     if name is not None:
         return name if name and os.path.lexists(folder / name) else ""
-    ours = earlier.reserved_names(folder / STATE_FOLDER)
     kinds = IMAGE_SUFFIXES | RAW_SUFFIXES
     photos = (p for p in walk(folder) if p.suffix.lower() in kinds and not p.problem)
-    return next((p.relative for p in photos if folded(p.relative) not in ours), "")
+    return next((p.relative for p in photos if not ledger.file(p.relative)), "")
 
 
 def skipping(out: Path) -> Callable[[Path], bool]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from semline.core.errors import SemlineError, cause_of
+from semline.photos.listing import folded
 
 
 class Ledger:
@@ -34,6 +35,13 @@ class Ledger:
     def values(self, prefix: str) -> list[Any]:
         """Those of the saved keys that start with `prefix`, oldest first."""
         return [value for key, value in self._values.items() if value and key.startswith(prefix)]
+
+    def file(self, name: str) -> dict[str, Any]:
+        """What is recorded of the output of this name, in whichever case it is spelled."""
+        return self.get(f"file:{folded(name)}") or {}
+
+    def put_file(self, name: str, **record: Any) -> None:
+        self.put(f"file:{folded(name)}", {"name": name} | record)
 
     def save(self) -> None:
         if self._unsaved:

@@ -19,6 +19,13 @@ RAW_SUFFIXES = frozenset(
     | {".fff", ".gpr", ".iiq", ".k25", ".kdc", ".mef", ".mos", ".mrw", ".nef", ".nrw", ".orf"}
     | {".ori", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f"}
 )
+# Thumbnails, snapshots and deleted files, as NAS boxes and operating systems keep them.
+_SERVICE_FOLDERS = frozenset(
+    {"@eadir", "#recycle", "#snapshot", "@sharesnap", "@tmp"}  # Synology
+    | {"@recycle", "@recently-snapshot", "@transcode", "@__thumb", "~snapshot"}  # QNAP, NetApp
+    | {"$recycle.bin", "recycler", "system volume information"}
+    | {"__macosx", "network trash folder", "lost+found"}
+)
 Skip: TypeAlias = Callable[[Path], bool] | None
 
 
@@ -44,6 +51,10 @@ class Photo:
 def folded(name: str) -> str:
     """A name as a file system that ignores case sees it."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SERVICE_FOLDERS
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -74,7 +85,7 @@ def walk(root: Path, skip: Skip = None) -> Iterator[Photo]:
             yield Photo(str(folder), prefix, cause_of(error))
             continue
         below = []
-        for entry in (entry for entry in entries if entry.name[0] != "."):
+        for entry in (entry for entry in entries if not is_hidden(entry.name)):
             path, relative = folder / entry.name, prefix + entry.name
             try:
                 if entry.is_symlink():

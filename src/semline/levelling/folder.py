@@ -55,14 +55,18 @@ def _failure(family: Family, error: SemlineError, copy: str | None) -> FailedPho
 
 
 def _outdated(job: Job, earlier: dict[str, Any] | None, is_turned: bool) -> list[str]:
-    """A photo's earlier pictures go when its tags have changed or its turn is taken back."""
+    """What was made of a photo goes when its tags have changed or its turn is taken back.
+
+    Its companions' copies stay, even once they are gone from the library.
+    """
     if not earlier:
         return []
     is_taken_back = earlier.get("is_turned") and not is_turned
     if earlier["source"] == job.source.digest and not is_taken_back:
         return []
-    own = job.family.photo.suffix
-    return [earlier["stem"] + suffix for suffix in {earlier["suffixes"][0], own, f".original{own}"}]
+    suffixes, own = earlier["suffixes"], job.family.photo.suffix
+    made = set(suffixes) - set(earlier.get("companions", suffixes[1:]))
+    return [earlier["stem"] + suffix for suffix in made | {own, f".original{own}"}]
 
 
 class LevelRun:
@@ -157,6 +161,7 @@ class LevelRun:
                 keep_modes=True,
                 hash=None if job.error else job.files_hash,
                 is_turned=is_turned,
+                companions=list(job.family.companions),
             )
         elif not job.error:
             folder.withdraw(source, outdated)

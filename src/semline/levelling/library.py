@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Family:
     own_names: dict[str, str] = field(default_factory=dict)  # of those not named stem + suffix
     has_jpeg_twin: bool = False
 
-    @property
+    @cached_property
     def name(self) -> str:
         return Path(self.photo.path).name
 

@@ -11,7 +11,6 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
@@ -20,52 +19,22 @@ from semline.core.errors import SemlineError, cause_of
 from semline.core.files import overriding_read_only, restrict
 from semline.outputs.ledger import Ledger
 from semline.outputs.migration import migrate
+from semline.outputs.names import Draft, Names
 from semline.outputs.sources import (
     Known,
-    cached_digest,
-    cached_identity,
     digest_of,
     remember_digest,
 )
 from semline.photos.listing import IMAGE_SUFFIXES, RAW_SUFFIXES, Photo, walk
 
 _STATE_FOLDER, _LEDGER = ".semline", "ledger-1.jsonl"
-_LONGEST_NAME = 255  # bytes, on all usual file systems
 _ABANDONED_AFTER = 24 * 3600  # seconds for which a killed run's scratch folder is left
-_SIDECARS = (".xmp", ".pp3", ".dop", ".aae")  # which hold nothing but tags
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A finished file in the scratch folder."""
-
-    path: Path
-    digest: str
-    suffix: str
-    own_name: str | None  # which it has instead, as long as its photo's name is not numbered
 
 
 def read_ledger(folder: Path) -> Ledger:
     ledger = Ledger(folder / _STATE_FOLDER / _LEDGER)
     migrate(ledger, folder / _STATE_FOLDER)
     return ledger
-
-
-def _numbered(wanted: str, number: int, suffixes: Iterable[str]) -> str:
-    """STEM, STEM-2 and so on, shortened where a suffix would make the name too long."""
-    parent, slash, name = wanted.rpartition("/")
-    ending = f"-{number}" * (number > 1)
-    room = _LONGEST_NAME - len(ending) - max(len(os.fsencode(suffix)) for suffix in suffixes)
-    while name and len(os.fsencode(name)) > room:
-        name = name[:-1]
-    return parent + slash + name + ending
-
-
-def _name(draft: Draft, stem: str, wanted: str) -> str:
-    if draft.own_name and stem == wanted:
-        parent, slash, _ = stem.rpartition("/")
-        return parent + slash + draft.own_name
-    return stem + draft.suffix
 
 
 def _remove_scratch(folder: Path) -> None:
@@ -86,13 +55,11 @@ class OutputFolder:
             raise SemlineError(f"{path}: is a file, not a folder")
         self.path, self.state, self._purpose = path, path / _STATE_FOLDER, purpose
         self.ledger = read_ledger(path)
+        self._names = Names(path, self.ledger)
         self._photos = [photo for photo in photos if not photo.problem]
         self._scratch = self.state / f"scratch-{uuid.uuid4().hex[:12]}"
         self._numbers = count()
         self._routes: dict[str, str] = {}
-        # So that a thousand namesakes do not each try a thousand names.
-        self._next_number: dict[tuple[str, str], int] = {}
-        self._passed: dict[tuple[str, str | None], str] = {}
         self._refuse_originals()
 
     def _refuse_originals(self) -> None:
@@ -129,11 +96,10 @@ class OutputFolder:
         """The path from this folder, which stays true when the whole project is moved."""
         home, name = os.path.split(path)
         if home not in self._routes:
-            self._routes[home] = os.path.realpath(home)
+            route = os.path.realpath(home)
             with suppress(ValueError):  # there is none to another drive
-                self._routes[home] = os.path.relpath(
-                    self._routes[home], os.path.realpath(self.path)
-                )
+                route = os.path.relpath(route, os.path.realpath(self.path))
+            self._routes[home] = route
         return f"{self._routes[home]}/{name}"
 
     def scratch(self) -> Path:
@@ -162,7 +128,7 @@ class OutputFolder:
         """The last entry, if its files are all there and edited in their tags at most."""
         entry = self.last_entry(source)
         files = entry.get("files") if entry else None
-        return entry if files and all(self._shows(*file) for file in files.items()) else None
+        return entry if files and all(self._names.shows(*file) for file in files.items()) else None
 
     def disown_edited(self, source: Known) -> None:
         """Forget the photo's outputs if they were edited."""
@@ -195,32 +161,26 @@ class OutputFolder:
             for suffix, path in files.items():
                 restrict(path, [] if keep_modes else [photo.path for photo in shown])
                 drafts.append(Draft(path, digest_of(path), suffix, (own_names or {}).get(suffix)))
-            stem = next(s for s in self._stems(source, drafts, beside) if s is not None)
-            named = {_name(draft, stem, wanted): draft for draft in drafts}
+            stem = self._names.choose_stem(owner, wanted, drafts, beside)
+            named = {draft.name(stem, wanted): draft for draft in drafts}
             self.withdraw(source, [name for name in outdated if name not in named])
-            moves = {
-                name: draft for name, draft in named.items() if self._claim(name, draft, owner)
-            }
-            entry = {
-                "stem": stem,
-                "suffixes": list(files),
-                "wanted": wanted,
-                "source": source.digest,
-            }
+            to_move = {name for name in named if self._names.claim(name, named[name], owner)}
+            entry = {"stem": stem, "suffixes": list(files), "wanted": wanted}
             digests = {name: draft.digest for name, draft in named.items()}
-            self.ledger.put(owner, entry | {"files": digests} | notes)
+            self.ledger.put(owner, entry | {"source": source.digest, "files": digests} | notes)
             self.ledger.save()  # first, so that no kill can leave a file that is not recorded
-            for name, draft in moves.items():
-                self._move(draft, self.path / name)
-            for draft in (draft for name, draft in named.items() if name not in moves):
-                overriding_read_only(draft.path.unlink, draft.path)
+            for name, draft in named.items():
+                if name in to_move:
+                    self._move(draft, self.path / name)
+                else:
+                    overriding_read_only(draft.path.unlink, draft.path)
         return self.path / stem
 
     def withdraw(self, source: Known, names: Iterable[str]) -> None:
         """Remove outputs that no longer apply, under the rule for replacing one."""
         for name in (name for name in names if os.path.lexists(self.path / name)):
             with self.ledger.locked(), self._publishing(source):
-                if self._is_replaceable(name, self._owner(source)):
+                if self._names.is_replaceable(name, self._owner(source)):
                     overriding_read_only((self.path / name).unlink, self.path / name)
 
     @contextmanager
@@ -234,89 +194,6 @@ class OutputFolder:
 
     def _owner(self, source: Known) -> str:
         return f"{self._purpose}:{source.key}"
-
-    def _found(self, name: str, *, afresh: bool = False) -> str | None:
-        """A file's digest, or None for whatever is not a plain, readable file."""
-        path = self.path / name
-        with suppress(OSError, SemlineError):
-            if path.is_file() and not path.is_symlink():
-                return digest_of(path) if afresh else cached_digest(self.ledger, path)
-        return None
-
-    def _shows(self, name: str, digest: str) -> bool:
-        """Whether the file has these bytes, or had them until its tags were edited."""
-        path, found = self.path / name, self._found(name)
-        if found is None or found == digest:
-            return found == digest
-        if name.lower().endswith(_SIDECARS):
-            return path.stat().st_size > 0
-        return bool(
-            self.ledger.get(f"picture:{digest}") == cached_identity(self.ledger, path, found)
-        )
-
-    def _is_replaceable(self, name: str, owner: str) -> bool:
-        record = self.ledger.file(name)
-        if (record.get("name"), record.get("owner"), record.get("ours")) != (name, owner, True):
-            return False
-        # A run may have been killed before it replaced the previous file.
-        return self._found(name, afresh=True) in (record["digest"], record.get("previous", ""))
-
-    def _is_free(self, name: str) -> bool:
-        """Also when the folder is copied to a disk that ignores case."""
-        spellings = {name, self.ledger.file(name).get("name", name)}
-        return not any(os.path.lexists(self.path / spelling) for spelling in spellings)
-
-    def _can_hold(self, name: str, draft: Draft, owner: str, *, may_share: bool) -> bool:
-        if self._is_free(name) or self._is_replaceable(name, owner):
-            return True
-        record = self.ledger.file(name)
-        is_right = self._found(name, afresh=True) == draft.digest
-        if record.get("owner") not in (None, owner):
-            return may_share and is_right
-        if not is_right and record.get("digest") == draft.digest:
-            cached_identity(self.ledger, draft.path, draft.digest)
-            return self._shows(name, draft.digest)
-        return is_right
-
-    def _stems(
-        self, source: Known, drafts: Sequence[Draft], beside: Sequence[str]
-    ) -> Iterator[str | None]:
-        """The stems that the photo could have, best first, with None for each that is taken."""
-        owner, wanted, first = self._owner(source), source.photo.stem, drafts[0]
-
-        def usable(stem: str | None, is_new: bool) -> str | None:
-            if stem is None or not all(
-                self._can_hold(_name(draft, stem, wanted), draft, owner, may_share=draft != first)
-                for draft in drafts
-            ):
-                return None
-            is_new = is_new and self._is_free(stem + first.suffix)
-            return None if is_new and not all(self._is_free(stem + s) for s in beside) else stem
-
-        yield usable((self.ledger.get(owner) or {}).get("stem"), is_new=False)
-        yield usable(self._passed.get((wanted, first.digest)), is_new=True)
-        for number in count(self._next_number.get((wanted, first.suffix), 1)):
-            stem = _numbered(wanted, number, [*(draft.suffix for draft in drafts), *beside])
-            self._next_number[wanted, first.suffix] = number
-            yield usable(stem, is_new=True)
-            if not self.ledger.file(stem + first.suffix).get("owner"):
-                # Perhaps a later namesake's, from a lost ledger.
-                self._passed[wanted, self._found(stem + first.suffix)] = stem
-
-    def _claim(self, name: str, draft: Draft, owner: str) -> bool:
-        """Record whose the name is, and say whether the draft has to be moved there."""
-        target, record = self.path / name, self.ledger.file(name)
-        new = {"owner": owner, "digest": draft.digest}
-        if not os.path.lexists(target):
-            self.ledger.put_file(name, **new, ours=True)
-            return True
-        if self._is_replaceable(name, owner):
-            found = self._found(name, afresh=True)
-            self.ledger.put_file(name, **new, ours=True, previous=found)
-            return (found, target.stat().st_mode) != (draft.digest, draft.path.stat().st_mode)
-        if record.get("owner") in (None, owner) and record.get("digest") != draft.digest:
-            self.ledger.put_file(name, **new, ours=False)  # the right bytes, but not put by us
-        return False
 
     def _move(self, draft: Draft, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -20,7 +20,7 @@ from semline.outputs.sources import Known, digest_of, key_of
 from semline.photos.listing import folded, walk
 
 _COMPARED_SIZE = (48, 48)
-_MOST_DIFFERENCE = 4  # grey levels
+_MOST_DIFFERENCE = 8  # grey levels; two different photos are dozens apart
 _SHARE_COMPARED = 0.85  # the rest of a thumbnail may lie under a drawn line
 
 

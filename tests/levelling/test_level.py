@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -119,10 +120,10 @@ def test_a_rerun_loads_no_image_library_until_the_estimator_changes(cli, monkeyp
     bare = "import runpy, sys; sys.modules['numpy'] = None; runpy.run_module('semline')"
     rerun = subprocess.run([sys.executable, "-c", bare, "level", "in", "--out", "out"])
     assert rerun.returncode == 0
-    monkeypatch.setattr("semline.levelling.decisions.plan_level", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(decisions, "plan_level", Mock(side_effect=SemlineError("asked again")))
     assert cli("level", "in", "--out", "out")[1] == first
     monkeypatch.setattr(levelling, "ESTIMATOR_VERSION", "next")
-    assert cli("level", "in", "--out", "out")[0] == 1
+    assert cli("level", "in", "--out", "out")[1][0]["reason"] == "asked again"
 
 
 def test_companions_dates_and_modes_go_with_their_photo(cli):

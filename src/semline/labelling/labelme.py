@@ -15,7 +15,7 @@ from semline.datasets.layouts import check_record
 from semline.datasets.records import Record, read_records
 from semline.outputs.batch import Row
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, identify
+from semline.outputs.sources import SourcePhoto, identify
 from semline.photos.drawing import to_jpeg
 from semline.photos.listing import Photo
 from semline.photos.reading import opened, read_picture
@@ -43,7 +43,7 @@ def export_labelme(
     paths = [Path(r.image) if os.path.lexists(r.image) else beside / r.image for r in records]
     photos = [Photo(str(path), path.name) for path in paths]
 
-    def export(job: tuple[Record, Known | SemlineError]) -> Row:
+    def export(job: tuple[Record, SourcePhoto | SemlineError]) -> Row:
         record, source = job
         if isinstance(source, SemlineError):
             raise source

@@ -22,7 +22,7 @@ from semline.levelling.previews import remove_stray_previews, reserve_preview
 from semline.levelling.review import Review
 from semline.outputs.batch import FailedPhoto, Row
 from semline.outputs.folder import OutputFolder, skipping
-from semline.outputs.sources import Known, cached_digest, identify, key_of
+from semline.outputs.sources import SourcePhoto, cached_digest, identify, key_of
 from semline.photos.listing import Paths, as_paths
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class LevelRun:
         choices = model.threshold, model.variation, settings.crop, settings.rule, settings.upright
         return *versions, *digests, *choices
 
-    def _prepare(self, family: Family, source: Known) -> Job:
+    def _prepare(self, family: Family, source: SourcePhoto) -> Job:
         folder, settings = self._folder, self._settings
         self._digests.add(source.digest)
         angle, preview = self._angles.of(source), reserve_preview(folder, source)

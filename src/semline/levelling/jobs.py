@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from semline.core.errors import SemlineError
 from semline.levelling.library import Family
-from semline.outputs.sources import Known
+from semline.outputs.sources import SourcePhoto
 
 if TYPE_CHECKING:
     from semline.detection.detector import Detector
@@ -42,7 +42,7 @@ class Job:
     """One photo. A worker fills in what is missing, and writes only to `scratch` and `preview`."""
 
     family: Family
-    source: Known
+    source: SourcePhoto
     angle: float | None
     preview: Path
     scratch: Path

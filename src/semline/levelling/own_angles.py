@@ -9,7 +9,7 @@ from semline.core.errors import SemlineError
 from semline.levelling.options import checked_angle
 from semline.outputs.folder import OutputFolder
 from semline.outputs.migration import earlier_angle
-from semline.outputs.sources import Known, key_of
+from semline.outputs.sources import SourcePhoto, key_of
 from semline.photos.listing import Photo, folded
 
 Angles = Mapping[str, float | None] | float | None
@@ -79,7 +79,7 @@ class OwnAngles:
         self._places = {photo: key_of(folder.route_to(photo.path)) for photo in photos}
         self._occupied = set(self._places.values())
 
-    def _remembered(self, source: Known, records: dict[str, Any]) -> float | None:
+    def _remembered(self, source: SourcePhoto, records: dict[str, Any]) -> float | None:
         """The angle given at the photo's place or else, as it has moved, at one that it left."""
         if record := records.get(self._places[source.photo]):
             return checked_angle(record["angle"])
@@ -89,7 +89,7 @@ class OwnAngles:
             return checked_angle((alike or left)[-1]["angle"])
         return earlier_angle(self._folder.ledger, self._folder.state, source)
 
-    def of(self, source: Known) -> float | None:
+    def of(self, source: SourcePhoto) -> float | None:
         photo, row = source.photo, f"angles:{source.identity}"
         records = dict(self._folder.ledger.get(row) or {})  # by place, the newest last
         remembered = self._remembered(source, records)

@@ -10,7 +10,7 @@ from semline.core.errors import SemlineError
 from semline.core.files import restrict
 from semline.levelling.jobs import Job
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, cached_digest
+from semline.outputs.sources import SourcePhoto, cached_digest
 
 if TYPE_CHECKING:
     from semline.photos.reading import Picture
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FOLDER, _QUALITY = "previews", 75
 
 
-def reserve_preview(folder: OutputFolder, source: Known) -> Path:
+def reserve_preview(folder: OutputFolder, source: SourcePhoto) -> Path:
     """Where the photo's preview is, or is to be written."""
     preview = folder.state / _FOLDER / f"{source.digest}.preview"
     record = {"digest": source.digest, "photo": folder.route_to(source.photo.path)}

@@ -13,10 +13,10 @@ from semline.core.model_files import SHIPPED
 from semline.levelling.jobs import Job, Model, Settings
 from semline.levelling.own_angles import printable
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, key_of
+from semline.outputs.sources import SourcePhoto, key_of
 from semline.photos.listing import Photo, folded
 
-_PAGE = Known(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
+_PAGE = SourcePhoto(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
 _MOST_EMBEDDED = 200  # so that the page can be sent on by itself; more would make it slow to open
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from semline.core.errors import SemlineError, attempt
 from semline.core.parallel import ordered_map
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, identify
+from semline.outputs.sources import SourcePhoto, identify
 from semline.photos.listing import Photo
 
 Row = dict[str, Any]
@@ -39,14 +39,14 @@ def write_each(
         yield from ordered_map(attempt(lambda index: work(index, "")), range(len(photos)), threads)
         return
 
-    def make(job: tuple[int, Known | SemlineError, Path]) -> tuple[Known, Path, Row]:
+    def make(job: tuple[int, SourcePhoto | SemlineError, Path]) -> tuple[SourcePhoto, Path, Row]:
         index, source, scratch = job
         if isinstance(source, SemlineError):
             raise source
         with folder.writing(source, scratch):
             return source, scratch, work(index, str(scratch))
 
-    def publish(made: tuple[Known, Path, Row]) -> Row:
+    def publish(made: tuple[SourcePhoto, Path, Row]) -> Row:
         source, scratch, row = made
         files = {suffix: Path(f"{scratch}{suffix}") for suffix in suffixes}
         files = {suffix: path for suffix, path in files.items() if path.exists()}

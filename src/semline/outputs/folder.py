@@ -21,7 +21,7 @@ from semline.outputs.ledger import Ledger
 from semline.outputs.migration import migrate
 from semline.outputs.names import Draft, Names
 from semline.outputs.sources import (
-    Known,
+    SourcePhoto,
     digest_of,
     remember_digest,
 )
@@ -107,7 +107,7 @@ class OutputFolder:
         return self._scratch / str(next(self._numbers))
 
     @contextmanager
-    def writing(self, source: Known, scratch: Path) -> Iterator[None]:
+    def writing(self, source: SourcePhoto, scratch: Path) -> Iterator[None]:
         """Errors in the block name the output, since a scratch path means nothing to the user."""
         try:
             yield
@@ -115,7 +115,7 @@ class OutputFolder:
             message = str(error).replace(str(scratch), str(self.path / source.photo.stem))
             raise SemlineError(message) from error
 
-    def last_entry(self, source: Known) -> dict[str, Any] | None:
+    def last_entry(self, source: SourcePhoto) -> dict[str, Any] | None:
         """What was last published for the photo, if its main file is still there in any state."""
         entry: dict[str, Any] | None = self.ledger.get(self._owner(source))
         if not entry:
@@ -124,19 +124,19 @@ class OutputFolder:
         is_own = self.ledger.file(name).get("owner") in (None, self._owner(source))
         return entry if is_own and os.path.lexists(self.path / name) else None
 
-    def entry(self, source: Known) -> dict[str, Any] | None:
+    def entry(self, source: SourcePhoto) -> dict[str, Any] | None:
         """The last entry, if its files are all there and edited in their tags at most."""
         entry = self.last_entry(source)
         files = entry.get("files") if entry else None
         return entry if files and all(self._names.shows(*file) for file in files.items()) else None
 
-    def disown_edited(self, source: Known) -> None:
+    def disown_edited(self, source: SourcePhoto) -> None:
         """Forget the photo's outputs if they were edited."""
         self.ledger.put(self._owner(source), self.entry(source))
 
     def publish(
         self,
-        source: Known,
+        source: SourcePhoto,
         files: Mapping[str, Path],
         *,
         own_names: Mapping[str, str] | None = None,
@@ -176,7 +176,7 @@ class OutputFolder:
                     overriding_read_only(draft.path.unlink, draft.path)
         return self.path / stem
 
-    def withdraw(self, source: Known, names: Iterable[str]) -> None:
+    def withdraw(self, source: SourcePhoto, names: Iterable[str]) -> None:
         """Remove outputs that no longer apply, under the rule for replacing one."""
         for name in (name for name in names if os.path.lexists(self.path / name)):
             with self.ledger.locked(), self._publishing(source):
@@ -184,7 +184,7 @@ class OutputFolder:
                     overriding_read_only((self.path / name).unlink, self.path / name)
 
     @contextmanager
-    def _publishing(self, source: Known) -> Iterator[None]:
+    def _publishing(self, source: SourcePhoto) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -192,7 +192,7 @@ class OutputFolder:
                 f"{source.photo.path}: cannot write to {self.path}: {cause_of(error)}"
             ) from error
 
-    def _owner(self, source: Known) -> str:
+    def _owner(self, source: SourcePhoto) -> str:
         return f"{self._purpose}:{source.key}"
 
     def _move(self, draft: Draft, target: Path) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 
 from semline.core.errors import SemlineError
 from semline.outputs.ledger import Ledger
-from semline.outputs.sources import Known, digest_of, key_of
+from semline.outputs.sources import SourcePhoto, digest_of, key_of
 from semline.photos.listing import folded, walk
 
 _COMPARED_SIZE = (48, 48)
@@ -92,7 +92,7 @@ def _is_of(entry: dict[str, Any], state: Path, photo: Path) -> bool:
     return bool(np.quantile(abs(then - now), _SHARE_COMPARED) <= _MOST_DIFFERENCE)
 
 
-def earlier_angle(ledger: Ledger, state: Path, source: Known) -> float | None:
+def earlier_angle(ledger: Ledger, state: Path, source: SourcePhoto) -> float | None:
     """The angle that the photo was given under an earlier release."""
     path = Path(os.path.normpath(Path(source.photo.path).absolute()))
     # Release 0.4.0 kept it by the photo's bytes and its path below whichever folder was named.

@@ -27,7 +27,7 @@ def key_of(*parts: object) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class SourcePhoto:
     photo: Photo
     digest: str  # of the whole file
     key: str  # owns the photo's outputs in the ledger, without telling where the photo is kept
@@ -95,12 +95,12 @@ def _choose_key(ledger: Ledger, photo: Photo, digest: str, identity: str, taken:
     return key
 
 
-def identify(ledger: Ledger, photos: Iterable[Photo]) -> Iterator[Known | SemlineError]:
+def identify(ledger: Ledger, photos: Iterable[Photo]) -> Iterator[SourcePhoto | SemlineError]:
     """Each photo with its identity, or why it cannot be read."""
     keys: dict[tuple[str, str], str] = {}  # so that a photo that is named twice is one photo
     taken: set[str] = set()
 
-    def identify_one(photo: Photo) -> Known:
+    def identify_one(photo: Photo) -> SourcePhoto:
         photo.check()
         digest = cached_digest(ledger, photo.path)
         identity = cached_identity(ledger, photo.path, digest)
@@ -108,6 +108,6 @@ def identify(ledger: Ledger, photos: Iterable[Photo]) -> Iterator[Known | Semlin
         if place not in keys:
             keys[place] = _choose_key(ledger, photo, digest, identity, taken)
             taken.add(keys[place])
-        return Known(photo, digest, keys[place], identity)
+        return SourcePhoto(photo, digest, keys[place], identity)
 
     return map(attempt(identify_one), photos)

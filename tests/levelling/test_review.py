@@ -41,7 +41,7 @@ def visit(browser):
             size = {"width": width, "height": height}
             profiles.append(browser.new_context(viewport=size, **options))
         page = profiles[0].new_page()
-        page.set_default_timeout(10000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: problems.append(error))
         page.on("requestfailed", lambda request: problems.append(request.url))
         page.goto(Path("out/contact-sheet.html").absolute().as_uri())

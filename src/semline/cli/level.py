@@ -39,9 +39,9 @@ def level(options: Namespace) -> int:
     )
     angles = read_angles(options.angles) if options.angles else options.angle
     run = LevelRun(options.paths, options.out, model, settings, angles, options.forget_angles)
-    if not run.families:
-        raise SemlineError(f"{', '.join(map(str, options.paths))}: no photos found")
     with closing(run.outcomes()) as outcomes:
         status = report(outcomes, len(run.families))
+    if not run.families:
+        raise SemlineError(f"{', '.join(map(str, options.paths))}: no photos found")
     print(f"Review page: {run.page}\n{_summary(run)}", file=sys.stderr)
     return status

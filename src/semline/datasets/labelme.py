@@ -13,6 +13,7 @@ from semline.core.errors import SemlineError
 from semline.core.files import read_json, write_json
 from semline.datasets.records import Record, check_shape, parse_line, parse_number
 from semline.geometry.lines import as_lines
+from semline.photos.listing import is_hidden
 from semline.photos.reading import picture_size
 
 Parsed = TypeVar("Parsed")
@@ -20,7 +21,7 @@ Parsed = TypeVar("Parsed")
 
 def label_files(root: Path) -> list[Path]:
     found = (p for p in root.rglob("*") if p.suffix.lower() == ".json")
-    return sorted(p for p in found if not any(part[0] == "." for part in p.relative_to(root).parts))
+    return sorted(p for p in found if not any(map(is_hidden, p.relative_to(root).parts)))
 
 
 def _kind_of(shape: dict[str, Any]) -> str:

@@ -13,10 +13,10 @@ from semline.core.model_files import SHIPPED
 from semline.levelling.jobs import Job, Model, Settings
 from semline.levelling.own_angles import printable
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, key_of
+from semline.outputs.sources import SourcePhoto, key_of
 from semline.photos.listing import Photo, folded
 
-_PAGE = Known(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
+_PAGE = SourcePhoto(Photo("contact-sheet.html", "contact-sheet.html"), "", "review page")
 _MAX_EMBEDDED = 200  # so that the page can be sent on by itself; more would make it slow to open
 
 
@@ -31,7 +31,7 @@ class Review:
     def add(self, job: Job) -> None:
         decision = job.decision or {}
         card = {key: value for key, value in decision.items() if key not in ("row", "orientation")}
-        card |= decision["row"] | {"identity": job.source.digest, "own": job.angle is not None}
+        card |= decision["row"] | {"identity": job.source.identity, "own": job.angle is not None}
         card["key"] = job.source.key  # under which the page of release 0.4.0 stored its decision
         if job.preview.exists():
             card["preview"] = job.preview.name
@@ -79,11 +79,15 @@ class Review:
             dry_run=self._settings.dry_run,
         )
 
+    @staticmethod
+    def withdraw(folder: OutputFolder) -> None:
+        if entry := folder.last_entry(_PAGE):
+            folder.withdraw(_PAGE, [f"{entry['stem']}.html"])
+
     def publish(self, folder: OutputFolder) -> Path:
         cards = self._named_cards()
         command = self._command(folder.path)
         recipe = key_of(json.dumps(cards, sort_keys=True), command, self._settings.dry_run)
-        folder.disown_edited(_PAGE)
         entry = folder.entry(_PAGE)
         if entry and entry["recipe"] == recipe:
             return folder.path / f"{entry['stem']}.html"

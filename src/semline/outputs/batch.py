@@ -8,15 +8,23 @@ from typing import Any
 from semline.core.errors import SemlineError, attempt
 from semline.core.parallel import ordered_map
 from semline.outputs.folder import OutputFolder
-from semline.outputs.sources import Known, identify
+from semline.outputs.sources import SourcePhoto, identify
 from semline.photos.listing import Photo
 
 Row = dict[str, Any]
 
 
+class FailedPhoto(SemlineError):
+    """A failure that has a row too."""
+
+    def __init__(self, message: str, row: Row | None = None) -> None:
+        super().__init__(message)
+        self.row = row
+
+
 def write_each(
     photos: Sequence[Photo],
-    out: Path,
+    out: Path | None,
     purpose: str,
     suffixes: Sequence[str],
     work: Callable[[int, str], Row],
@@ -25,17 +33,20 @@ def write_each(
     """`work(the photo's index, stem)` writes stem + SUFFIX for each suffix, and returns a row.
 
     The stem is a scratch path, so no work can overwrite anything. Where the row names such a
-    file, it is given the file's final path.
+    file, it is given the file's final path. Without `out` the stem is empty.
     """
+    if out is None:
+        yield from ordered_map(attempt(lambda index: work(index, "")), range(len(photos)), threads)
+        return
 
-    def make(job: tuple[int, Known | SemlineError, Path]) -> tuple[Known, Path, Row]:
+    def make(job: tuple[int, SourcePhoto | SemlineError, Path]) -> tuple[SourcePhoto, Path, Row]:
         index, source, scratch = job
         if isinstance(source, SemlineError):
             raise source
         with folder.writing(source, scratch):
             return source, scratch, work(index, str(scratch))
 
-    def publish(made: tuple[Known, Path, Row]) -> Row:
+    def publish(made: tuple[SourcePhoto, Path, Row]) -> Row:
         source, scratch, row = made
         files = {suffix: Path(f"{scratch}{suffix}") for suffix in suffixes}
         files = {suffix: path for suffix, path in files.items() if path.exists()}

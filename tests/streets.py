@@ -93,21 +93,23 @@ def _save(folder, images, labels, name, picture, content):
     savemat(folder / labels / f"{name}.mat", content)
 
 
-def write_berkeley(folder, train, test):
+def _labeller(classes):
+    below, right = (
+        np.diff(classes, axis=0, append=classes[-1:]),
+        np.diff(classes, append=classes[:, -1:]),
+    )
+    return {"Boundaries": (below | right) > 0, "Segmentation": classes}
+
+
+def write_berkeley(folder, train, test, disagree=False):
+    """With `disagree`, a third labeller takes the hedge for grass."""
     for seed in range(train + test):
         (picture, _, classes), split = street(seed), "train" if seed < train else "test"
-        drawn = (
-            np.diff(classes, axis=0, append=classes[-1:]) | np.diff(classes, append=classes[:, -1:])
-        ) > 0
-        labellers = np.array([{"Boundaries": drawn}] * 2)
-        _save(
-            folder,
-            f"images/{split}",
-            f"groundTruth/{split}",
-            seed,
-            picture,
-            {"groundTruth": labellers},
-        )
+        labellers = [_labeller(classes)] * 2
+        if disagree:
+            labellers.append(_labeller(np.where(classes == 3, 2, classes)))
+        content = {"groundTruth": np.array(labellers)}
+        _save(folder, f"images/{split}", f"groundTruth/{split}", seed, picture, content)
 
 
 def write_siftflow(folder, count):

@@ -1,179 +1,69 @@
-# Naming regions: `dvc repro pipelines/regions/dvc.yaml`. The other pipelines fetch its data.
+# Naming regions: `dvc repro pipelines/regions/dvc.yaml`. The data, the edge network, the split and
+# the fitted model come from pipelines/boundaries, whose run is called `boundaries`.
+vars:
+  - packages:
+      - &boundaries src/semline/boundaries
+      - &core src/semline/core
+      - &datasets src/semline/datasets
+      - &geometry src/semline/geometry
+      - &metrics src/semline/metrics
+      - &network src/semline/network
+      - &photos src/semline/photos
+      - &regions src/semline/regions
+      - &segmentation src/semline/segmentation
+      - &training src/semline/training
+      - &wordnet src/semline/wordnet
+
 stages:
   embedder:
     wdir: ../..
-    cmd: python src/stage.py regions.embedder
-    deps:
-      - data/bsds500
-      - src/semline/__init__.py
-      - src/semline/base
-      - src/semline/boundaries/__init__.py
-      - src/semline/boundaries/settings.py
-      - src/semline/config
-      - src/semline/datasets
-      - src/semline/geometry/__init__.py
-      - src/semline/geometry/candidates.py
-      - src/semline/geometry/grid.py
-      - src/semline/geometry/lines.py
-      - src/semline/images/__init__.py
-      - src/semline/images/listing.py
-      - src/semline/images/reading.py
-      - src/semline/model_files
-      - src/semline/naming/__init__.py
-      - src/semline/naming/embedding.py
-      - src/semline/network
-      - src/semline/stages/__init__.py
-      - src/semline/stages/regions/__init__.py
-      - src/semline/stages/regions/embedder.py
-      - src/semline/stages/regions/paths.py
-      - src/stage.py
-    params:
-      - pipelines/regions/params.yaml: [tower, rounding]
+    cmd: >-
+      python src/stage.py regions.fitting.embedder:export ${tower} ${quantisation.step}
+      data/bsds500 ${quantisation.photos} ${quantisation.patches} runs/regions/patches.onnx.gz
+    deps: [data/bsds500, *core, *datasets, *geometry, *network, *photos, *regions]
     outs:
       - runs/regions/patches.onnx.gz: { persist: true }
 
   vocabulary:
     wdir: ../..
-    cmd: python src/stage.py regions.vocabulary
-    deps:
-      - data/bsds500
-      - data/siftflow
-      - data/wordnet
-      - pipelines/regions/vocabulary.csv
-      - runs/regions/patches.onnx.gz
-      - src/semline/models/boundaries.npz
-      - src/semline/models/siftflow_senses.csv
-      - src/semline/__init__.py
-      - src/semline/base
-      - src/semline/boundaries/__init__.py
-      - src/semline/boundaries/adjacency.py
-      - src/semline/boundaries/counts.py
-      - src/semline/boundaries/edges.py
-      - src/semline/boundaries/exemplars.py
-      - src/semline/boundaries/features.py
-      - src/semline/boundaries/hierarchy.py
-      - src/semline/boundaries/model.py
-      - src/semline/boundaries/namer.py
-      - src/semline/boundaries/priors.py
-      - src/semline/boundaries/senses.py
-      - src/semline/boundaries/settings.py
-      - src/semline/boundaries/weights.py
-      - src/semline/boundaries/wordnet.py
-      - src/semline/config
-      - src/semline/datasets
-      - src/semline/geometry/__init__.py
-      - src/semline/geometry/candidates.py
-      - src/semline/geometry/grid.py
-      - src/semline/geometry/lines.py
-      - src/semline/images
-      - src/semline/model_files
-      - src/semline/naming
-      - src/semline/network
-      - src/semline/regions
-      - src/semline/stages/__init__.py
-      - src/semline/stages/boundaries/__init__.py
-      - src/semline/stages/boundaries/wordnet.py
-      - src/semline/stages/regions/__init__.py
-      - src/semline/stages/regions/paths.py
-      - src/semline/stages/regions/vocabulary.py
-      - src/semline/stages/run.py
-      - src/stage.py
+    cmd: >-
+      python src/stage.py regions.fitting.vocabulary:build boundaries pipelines/regions/params.yaml
+      pipelines/regions/vocabulary.csv data/wordnet runs/regions/patches.onnx.gz
+      runs/regions/vocabulary.npz
+    deps: [data/bsds500, data/siftflow, data/wordnet, pipelines/regions/vocabulary.csv,
+           runs/boundaries/edges.onnx, runs/regions/patches.onnx.gz,
+           *core, *datasets, *geometry, *network, *photos, *regions, *segmentation, *training,
+           *wordnet]
     params:
-      - pipelines/regions/params.yaml: [tower, split, naming, offsets, corrections, examples]
+      - pipelines/regions/params.yaml: [tower, naming, offsets, corrections, examples]
+      - results/boundaries/config.yaml: [split, regions]
     outs:
       - runs/regions/vocabulary.npz: { persist: true }
 
   label:
     wdir: ../..
-    cmd: python src/stage.py regions.label
-    deps:
-      - data/bsds500
-      - src/semline/models/boundaries.npz
-      - src/semline/models/patches.onnx.gz
-      - src/semline/models/vocabulary.npz
-      - src/semline/__init__.py
-      - src/semline/base
-      - src/semline/boundaries/__init__.py
-      - src/semline/boundaries/adjacency.py
-      - src/semline/boundaries/counts.py
-      - src/semline/boundaries/edges.py
-      - src/semline/boundaries/exemplars.py
-      - src/semline/boundaries/features.py
-      - src/semline/boundaries/hierarchy.py
-      - src/semline/boundaries/model.py
-      - src/semline/boundaries/namer.py
-      - src/semline/boundaries/priors.py
-      - src/semline/boundaries/settings.py
-      - src/semline/boundaries/weights.py
-      - src/semline/boundaries/wordnet.py
-      - src/semline/config
-      - src/semline/datasets
-      - src/semline/geometry/__init__.py
-      - src/semline/geometry/lines.py
-      - src/semline/images
-      - src/semline/model_files
-      - src/semline/naming
-      - src/semline/network/__init__.py
-      - src/semline/network/spec.py
-      - src/semline/stages/__init__.py
-      - src/semline/stages/regions/__init__.py
-      - src/semline/stages/regions/label.py
-      - src/semline/stages/regions/paths.py
-      - src/stage.py
-    params:
-      - pipelines/regions/params.yaml: [labels]
+    cmd: >-
+      python src/stage.py regions.fitting.labels:label data/bsds500 ${labels.smallest}
+      runs/boundaries/edges.onnx runs/regions/patches.onnx.gz runs/regions/vocabulary.npz
+      runs/regions/bsds500_senses.csv
+    deps: [data/bsds500,
+           runs/boundaries/edges.onnx, runs/regions/patches.onnx.gz, runs/regions/vocabulary.npz,
+           *core, *datasets, *geometry, *photos, *regions, *segmentation]
     outs:
       - runs/regions/bsds500_senses.csv: { persist: true }
 
   claim:
     wdir: ../..
-    cmd: python src/stage.py regions.claim
-    deps:
-      - data/bsds500
-      - src/semline/__init__.py
-      - src/semline/base
-      - src/semline/boundaries/__init__.py
-      - src/semline/boundaries/adjacency.py
-      - src/semline/boundaries/counts.py
-      - src/semline/boundaries/edges.py
-      - src/semline/boundaries/exemplars.py
-      - src/semline/boundaries/features.py
-      - src/semline/boundaries/hierarchy.py
-      - src/semline/boundaries/merging.py
-      - src/semline/boundaries/model.py
-      - src/semline/boundaries/namer.py
-      - src/semline/boundaries/priors.py
-      - src/semline/boundaries/regions.py
-      - src/semline/boundaries/settings.py
-      - src/semline/boundaries/weights.py
-      - src/semline/boundaries/wordnet.py
-      - src/semline/config
-      - src/semline/datasets
-      - src/semline/geometry/__init__.py
-      - src/semline/geometry/cells.py
-      - src/semline/geometry/lines.py
-      - src/semline/geometry/overlap.py
-      - src/semline/images
-      - src/semline/metrics/__init__.py
-      - src/semline/metrics/agreement.py
-      - src/semline/metrics/boundaries.py
-      - src/semline/metrics/equations.py
-      - src/semline/metrics/lines.py
-      - src/semline/metrics/thinning.py
-      - src/semline/model_files
-      - src/semline/models/boundaries.npz
-      - src/semline/models/bsds500_senses.csv
-      - src/semline/models/patches.onnx.gz
-      - src/semline/models/vocabulary.npz
-      - src/semline/naming
-      - src/semline/network/__init__.py
-      - src/semline/network/spec.py
-      - src/semline/stages/__init__.py
-      - src/semline/stages/regions/__init__.py
-      - src/semline/stages/regions/claim.py
-      - src/semline/stages/regions/paths.py
-      - src/stage.py
+    cmd: >-
+      python src/stage.py boundaries.experiments.claim:score_claim boundaries
+      pipelines/regions/params.yaml runs/regions/patches.onnx.gz runs/regions/vocabulary.npz
+      runs/regions/bsds500_senses.csv results/regions/claim.json
+    deps: [data/bsds500, runs/boundaries/model.npz, runs/regions/patches.onnx.gz,
+           runs/regions/vocabulary.npz, runs/regions/bsds500_senses.csv,
+           *boundaries, *core, *datasets, *geometry, *metrics, *network, *photos, *regions,
+           *segmentation, *training, *wordnet]
     params:
-      - pipelines/regions/params.yaml: [split, claim]
+      - pipelines/regions/params.yaml: [claim]
+      - results/boundaries/config.yaml: [split]
     outs:
       - results/regions/claim.json: { cache: false, persist: true }

@@ -1,20 +1,17 @@
 tower: google/siglip2-base-patch16-224
 
-rounding:
+quantisation:
   step: 0.3 # in standard deviations of a row of weights, which then take under 4 bits each
   photos: 64 # of BSDS500's training images, on which rounding errors are made up for
   patches: 256
 
-# As in conf/model/edgenet.yaml, so that both pipelines validate on the same images.
-split: { validation: 0.12, seed: 0 }
-
 naming:
   patches: 400 # of 16 px, to which a photo is resized
   context: 0.25 # how much of the whole photo's embedding is taken from a region's
-  temperature: 0.005 # of the softmax over likenesses
-  sure: 0.5 # the chance that an answer needs
+  temperature: 0.005 # of the softmax over similarities
+  sure: 0.5 # the probability that an answer needs
 
-# Added to the likeness of each kind of phrase in vocabulary.csv.
+# Added to the similarity of each kind of phrase in vocabulary.csv.
 offsets: { thing: 0.0, stuff: 0.02, part: -0.02 }
 
 corrections:

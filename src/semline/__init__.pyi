@@ -1,6 +1,6 @@
 from .boundaries.detector import BoundaryDetector as BoundaryDetector
 from .boundaries.evaluation import evaluate_boundaries as evaluate_boundaries
-from .boundaries.own_model import fit_boundaries as fit_boundaries
+from .boundaries.fitting import fit_boundaries as fit_boundaries
 from .boundaries.results import Boundaries as Boundaries
 from .core.errors import SemlineError as SemlineError
 from .detection.detector import Detector as Detector

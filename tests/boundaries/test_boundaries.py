@@ -1,12 +1,9 @@
 import io
 import json
-import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 from streets import SIZE, street, write_berkeley, write_labelme, write_wordnet
 
@@ -14,12 +11,7 @@ import semline
 from semline.boundaries.model import BoundaryModel
 from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import Calibration, equation_1, equation_2
-from semline.datasets.segmentations import Segmented, named_regions, read_segmented
-from semline.segmentation.adjacency import Adjacency, join
-from semline.segmentation.merging import merge_levels
-from semline.segmentation.ridges import reweigh, ridges
-from semline.wordnet.database import WordNet
-from semline.wordnet.files import SYSTEM_FOLDER, is_wordnet
+from semline.datasets.segmentations import read_segmented
 
 
 @pytest.fixture(scope="module")
@@ -42,14 +34,6 @@ def shipped():
 def test_the_hierarchy_keeps_only_observed_concepts_and_their_ancestors(fitted):
     words = {node.partition(".")[0] for node in BoundaryModel.load(fitted).priors.hierarchy.nodes}
     assert words == {"entity", "sky", "artifact", "road", "plant", "hedge", "grass"}
-
-
-def test_a_link_is_as_long_as_the_information_it_adds(fitted):
-    hierarchy = BoundaryModel.load(fitted).priors.hierarchy
-    grass, hedge, sky = (hierarchy.observed.index(f"{w}.n.01") for w in ("grass", "hedge", "sky"))
-    # Of 28 regions, 8 are grass and 4 are hedges, so 12 are plants.
-    assert hierarchy.distances[grass, hedge] == pytest.approx(np.log(12 / 8) + np.log(12 / 4))
-    assert hierarchy.distances[grass, sky] == pytest.approx(2 * np.log(28 / 8))
 
 
 def test_the_priors_are_summed_up_the_hierarchy_counting_each_region_once(fitted, cli):
@@ -82,30 +66,6 @@ def test_equation_2_weighs_each_pair_by_its_priors():
     distances, product = np.array([[0, 3], [3, 0.0]]), np.array([[0.1, 0.4], [0.4, 0.2]])
     found = equation_2(np.array([[[0, 1], [0, 1]]]), distances, product, Calibration(2, 1, 0.5))
     assert found == pytest.approx(0.5 + 0.5 * (0.3 * np.arctan(-2) + 0.8 * np.arctan(1)) / np.pi)
-
-
-@given(st.integers(0, 1000), st.floats(0, 1))
-def test_after_merging_any_threshold_leaves_closed_regions(seed, threshold):
-    rng = np.random.default_rng(seed)
-    adjacency = Adjacency.of(np.arange(30).reshape(5, 6))
-    levels = merge_levels(adjacency, rng.random(len(adjacency.pairs)))
-    first, second = join(30, adjacency.pairs[levels < threshold])[adjacency.pairs].T
-    assert ((first != second) == (levels >= threshold)).all()
-
-
-@pytest.mark.parametrize("degrees", [0, 30, 45, 90, 135])
-def test_a_blurred_edge_at_any_angle_becomes_its_unbroken_crest(degrees):
-    y, x = np.mgrid[-20:21, -20:21]
-    offsets = x * np.cos(np.radians(degrees)) + y * np.sin(np.radians(degrees))
-    crest = ridges(np.exp(-(offsets**2) / 8).astype(np.float32), 0.02)[5:-5, 5:-5] > 0
-    distances = np.abs(offsets)[5:-5, 5:-5]
-    assert crest[distances < 0.4].all() and not crest[distances > 0.8].any()
-
-
-def test_only_the_ridges_along_a_boundary_take_its_factor():
-    crests, halves = np.full((20, 4), 0.5, np.float32), np.repeat([0, 1], 40).reshape(20, 4)
-    weighed = reweigh(crests, Adjacency.of(halves), np.array([0.5]))
-    assert weighed[[0, 9, 10, 19], 0].tolist() == [0.5, 0.25, 0.25, 0.5]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -151,39 +111,28 @@ def test_an_ambiguous_name_lists_its_senses_until_one_is_chosen(cli, tmp_path, w
     assert "exists already" in cli(*command)[2]
 
 
-def test_a_copy_of_bsds500_may_have_any_one_split(tmp_path):
-    write_berkeley(tmp_path, 2, 0)
-    for folder in ("images", "groundTruth"):
-        shutil.move(tmp_path / folder / "train", tmp_path / folder / "val")
-    assert {split: len(own) for split, own in read_segmented(tmp_path).items()} == {"val": 2}
-
-
-def test_thin_gaps_between_polygons_are_filled_and_large_ones_ignored(tmp_path):
-    Image.new("RGB", (400, 300)).save(tmp_path / "a.png")
-    boxes = [[0, 0], [400, 98]], [[0, 102], [400, 200]]
-    shapes = [{"label": "x", "shape_type": "rectangle", "points": box} for box in boxes]
-    (tmp_path / "a.json").write_text(json.dumps({"imagePath": "a.png", "shapes": shapes}))
-    truth = named_regions(Segmented(tmp_path / "a.png", tmp_path / "a.json"))
-    assert set(np.nonzero(truth.outline)[0]) <= {99, 100} and truth.outline.sum() == 400
-    assert truth.ignored[200:].all() and not truth.ignored[:190].any()
-
-
-@pytest.mark.skipif(not is_wordnet(SYSTEM_FOLDER), reason="wordnet-base is not installed")
-def test_the_real_wordnet():
-    lexicon = WordNet(SYSTEM_FOLDER)
-    assert lexicon.concept("Streetlights") == "streetlight.n.01"
-    assert lexicon.ancestry(["person.n.01"])["person.n.01"] == [
-        "organism.n.01",
-        "causal_agent.n.01",
-    ]
-
-
 def test_the_shipped_model_traces_a_real_skyline_and_carries_wordnets_notice(shipped, landscape):
     strength = shipped.detect(landscape).strength
     assert strength.shape == (427, 640)
     assert strength[20:120, 400:].max() < 0.1 < strength[20:120, 100:260].max() / 4  # sky; the roof
     assert "Princeton University" in shipped.model.notice
     assert shipped.priors.pair("sky", "building")["relation"]["above"] > 0.5
+
+
+def ods_of(cli, images, data):
+    cli("boundaries", *images, "--out", "maps")
+    return semline.evaluate_boundaries("maps", data, "train", thresholds=9)["ods"]
+
+
+def test_the_shipped_model_keeps_its_floor_of_ods_on_generated_streets(cli, tmp_path):
+    write_berkeley(tmp_path / "set", 3, 0)
+    assert ods_of(cli, ["set/images"], "set") > 0.97
+
+
+def test_the_shipped_model_keeps_its_floor_of_ods_on_bsds500(cli, shared):
+    data = shared / "data" / "bsds500"
+    images = [item.image for item in read_segmented(data)["train"][::67]]
+    assert ods_of(cli, images, data) > 0.83
 
 
 def test_the_shipped_priors_know_the_things_of_bsds500_by_their_plain_names(shipped, cli):

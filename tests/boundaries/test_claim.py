@@ -1,12 +1,9 @@
 from types import SimpleNamespace
 
 import numpy as np
-from scipy.io import savemat
 
 from semline.boundaries.experiments.agreement import others_who_drew, summarise_agreement
 from semline.boundaries.experiments.equations import Matched, score_equations
-from semline.datasets.berkeley import with_senses
-from semline.datasets.segmentations import Segmented, named_regions
 from semline.segmentation.adjacency import Adjacency
 
 BANDS = Adjacency.of(np.repeat(np.arange(5), 30 * 40).reshape(150, 40))
@@ -38,15 +35,3 @@ def test_wordnet_gains_where_people_draw_only_between_distant_concepts():
     for own in found["made_up"].values():
         assert own == {"wordnet": 1, "same_or_different": 0.8, "interval": [0.2, 0.2]}
     assert found["contrast"] == 0.4  # at best three boundaries, with one of the two true ones
-
-
-def test_named_segments_read_back_apart_and_an_unnamed_one_is_ignored(tmp_path):
-    drawn = np.array([{"Segmentation": BANDS.regions // size + 1} for size in (1, 5, 1)])
-    savemat("a.mat", {"groundTruth": drawn})
-    (tmp_path / "named").mkdir()
-    senses = {0: "dog.n.01", 1: "dog.n.01", 3: "sky.n.01", 4: "dog.n.01"}
-    item = Segmented(tmp_path / "a.png", tmp_path / "a.mat")
-    truth = named_regions(with_senses(item, senses, tmp_path / "named"))
-    assert truth.names == list(senses.values())
-    assert truth.ignored[15::30, 20].tolist() == [False, False, True, False, False]
-    assert truth.regions[[15, 45, 105, 135], 20].tolist() == [0, 1, 2, 3]

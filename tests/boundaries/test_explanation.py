@@ -4,11 +4,13 @@ import shutil
 import numpy as np
 import pytest
 from sklearn.datasets import load_sample_image
+from streets import street
 
 import semline
 from semline.boundaries.evidence import STRONG
 from semline.boundaries.reasons import terms_of
 from semline.regions.namer import shipped_namer
+from semline.segmentation.edges import SHIPPED_MODEL
 from semline.wordnet.lineage import lineage
 
 
@@ -35,17 +37,16 @@ def test_a_daisy_and_a_teddy_bear_are_not_scenery(shared):
 
 
 def test_a_map_alone_names_nothing(monkeypatch, landscape):
-    monkeypatch.setattr("semline.boundaries.explanation.shipped_namer", None)
+    monkeypatch.setattr("semline.boundaries.naming.shipped_namer", None)
     assert semline.BoundaryDetector().detect(landscape.resize((96, 64))).strength.max() > 0.2
 
 
 @pytest.mark.parametrize("method", ["learnt", "eq2"])
-def test_the_reasons_add_up_to_the_strength_and_the_path_joins_the_names(method, landscape):
+def test_a_reason_follows_its_strength_and_the_path_joins_the_names(method, landscape):
     rows = semline.BoundaryDetector(method=method).detect(landscape.resize((240, 160))).explain()
     parents = shipped_namer().vocabulary.parents
     assert any(len(row["path"]) > 2 for row in rows)
     for row in rows:
-        assert sum(term["value"] for term in row["terms"]) == pytest.approx(row["strength"])
         assert row["reason"].startswith("Strong") == (row["strength"] > STRONG[method])
         assert all((term["counts"] == "for") == (term["value"] > 0) for term in row["terms"][1:])
         if path := row["path"]:
@@ -53,6 +54,25 @@ def test_the_reasons_add_up_to_the_strength_and_the_path_joins_the_names(method,
             assert all(a in parents[b] or b in parents[a] for a, b in itertools.pairwise(path))
         else:
             assert None in row["names"]
+
+
+def test_each_term_is_what_its_step_adds_to_the_maps_of_the_simpler_methods():
+    picture, boxes, _ = street(0)
+    skyline = boxes["sky"][3]
+    first, second = (semline.BoundaryDetector(method=m).detect(picture) for m in ("eq1", "eq2"))
+    eq1, eq2 = (
+        np.median(one.strength[skyline - 2 : skyline + 2].max(0)) for one in (first, second)
+    )
+    (row,) = (row for row in second.explain() if abs(row["point"][1] - skyline) < 3)
+    terms = {term["cause"]: term["value"] for term in row["terms"]}
+    expected = {"start": 0.5, "distance": eq1 - 0.5, "priors": eq2 - eq1}
+    assert terms == pytest.approx(expected, abs=0.015)
+    assert row["strength"] == pytest.approx(eq2, abs=0.01)
+
+
+def test_a_copy_of_the_shipped_model_names_regions_as_the_default_does(flower):
+    detector = semline.BoundaryDetector(shutil.copy(SHIPPED_MODEL, "copy.npz"))
+    assert detector.detect(load_sample_image("flower.jpg")).explain() == flower.explain()
 
 
 def test_a_sentence_follows_the_sign_of_its_own_number():

@@ -3,11 +3,11 @@ import torch
 from transformers import SiglipVisionConfig, SiglipVisionModel
 
 from semline.regions.embedding import Embedder, pack_graph, to_patches
-from semline.regions.fitting.quantising import round_weights
+from semline.regions.fitting.quantising import quantise
 from semline.regions.fitting.siglip import PatchEmbedder, export_embedder
 
 
-def test_rounding_makes_up_for_its_errors_where_inputs_are_correlated():
+def test_quantising_makes_up_for_its_errors_where_inputs_are_correlated():
     torch.manual_seed(0)
     inputs = torch.randn(500, 20) @ torch.randn(20, 160) + 0.1 * torch.randn(500, 160)
     weights, steps = torch.randn(8, 160), torch.full((8,), 0.5)
@@ -16,7 +16,7 @@ def test_rounding_makes_up_for_its_errors_where_inputs_are_correlated():
         return (inputs @ (levels * steps[:, None] - weights).T).norm()
 
     nearest = (weights / steps[:, None]).round()
-    assert error(round_weights(weights, steps, inputs.T @ inputs)) < error(nearest) / 2
+    assert error(quantise(weights, steps, inputs.T @ inputs)) < error(nearest) / 2
 
 
 def test_the_exported_embedder_agrees_with_the_tower_at_any_shape(tmp_path, landscape):
@@ -31,6 +31,6 @@ def test_the_exported_embedder_agrees_with_the_tower_at_any_shape(tmp_path, land
     graph = export_embedder(network, [pixels], 0.1)
     assert b"DynamicQuantizeMatMul" in graph
     (tmp_path / "graph.gz").write_bytes(pack_graph(graph))
-    found = Embedder(tmp_path / "graph.gz", 24)(pixels)
-    assert found.patches.shape == (4, 6, 32)
-    assert found.photo @ pooled / np.linalg.norm(pooled) > 0.99
+    patches, photo = Embedder(tmp_path / "graph.gz", 24)(pixels)
+    assert patches.shape == (4, 6, 32)
+    assert photo @ pooled / np.linalg.norm(pooled) > 0.99

@@ -11,12 +11,12 @@ from sklearn.datasets import load_sample_image
 from streets import write_wordnet
 
 from semline.core.errors import SemlineError
-from semline.datasets.msrc import CLASSES, read_msrc
 from semline.regions.embedding import to_patches
 from semline.regions.evaluation import evaluate_regions
 from semline.regions.finder import RegionFinder
 from semline.regions.fitting.building import Phrase, build_vocabulary
 from semline.regions.fitting.correcting import CorrectionSettings, correct
+from semline.regions.msrc import CLASSES, read_msrc
 from semline.regions.namer import shipped_namer
 from semline.regions.vocabulary import Descriptions, NamingSettings, Vocabulary
 from semline.wordnet.database import WordNet
@@ -48,13 +48,19 @@ def described(embeddings, appearances, outdoors=1):
 
 
 def words(vocabulary, regions):
-    return [name.word for name in vocabulary.names(vocabulary.chances(regions))]
+    return [name.word for name in vocabulary.names(vocabulary.probabilities(regions))]
 
 
 def test_doubt_backs_off_to_an_ancestor_and_then_to_no_name(tiny, tmp_path):
     tiny.save(tmp_path / "tiny.npz")
     regions = described([[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0]], [0, 0, 0])
     assert words(Vocabulary.load(tmp_path / "tiny.npz"), regions) == ["grass", "greenery", None]
+
+
+def test_confidence_is_the_probability_of_the_answer_with_all_that_is_under_it(tiny):
+    grass_hedge_sky = np.array([[0.75, 0.2, 0.05], [0.45, 0.4, 0.15], [0.3, 0.3, 0.4]])
+    found = [(name.word, name.confidence) for name in tiny.names(grass_hedge_sky)]
+    assert found == [("grass", 0.75), ("greenery", 0.85), (None, 0)]
 
 
 def test_corrections_are_learnt_from_appearance_and_count_only_outdoors(tiny):
@@ -73,10 +79,10 @@ def test_the_shipped_vocabulary_is_large_and_takes_dog_or_fox_for_a_canine():
     assert len(set(vocabulary.senses)) >= 600 and "Princeton University" in vocabulary.notice
 
     def answer(*concepts):
-        chances = np.zeros((1, len(vocabulary.vectors)))
+        probabilities = np.zeros((1, len(vocabulary.vectors)))
         for concept in concepts:
-            chances[0, (vocabulary.senses == concept).argmax()] = 1 / len(concepts)
-        return vocabulary.names(chances)[0].concept
+            probabilities[0, (vocabulary.senses == concept).argmax()] = 1 / len(concepts)
+        return vocabulary.names(probabilities)[0].concept
 
     assert answer("dog.n.01", "fox.n.01", "wolf.n.01") == "canine.n.02"
     assert answer("dog.n.01", "sky.n.01", "car.n.01") is None
@@ -118,7 +124,7 @@ def test_the_command_writes_upright_full_size_ids_and_goes_on_past_a_bad_file(cl
     ids = np.asarray(Image.open(row["output"]))
     assert ids.shape == (854, 1280) and Image.open(row["drawing"]).width == 640
     (petals,) = (region for region in row["regions"] if region["id"] == ids[300, 640])
-    assert petals["name"] in ("flower", "dahlia") and 0.5 <= petals["confidence"] <= 1
+    assert petals["name"] in ("flower", "dahlia")
 
 
 def test_finding_regions_imports_no_torch():

@@ -20,8 +20,9 @@ def _near(mask: Array) -> Array:
 def _relations(adjacency: Adjacency, usable: Array) -> Array:
     """[boundaries] an index into RELATIONS: enclosure, or the way it faces on the whole."""
     regions, (starts, ends) = adjacency.regions, adjacency.steps.T
-    backwards = regions.ravel()[starts] != adjacency.pairs[adjacency.boundary_of, 0]
-    facing = 2 * (ends - starts != regions.shape[1]) + backwards
+    is_sideways = ends - starts != regions.shape[1]
+    starts_in_second = regions.ravel()[starts] != adjacency.pairs[adjacency.boundary_of, 0]
+    facing = 2 * is_sideways + starts_in_second  # above, below, left or right
     votes = np.zeros((len(adjacency.pairs), 4))
     np.add.at(votes, (adjacency.boundary_of, facing), usable)
     votes -= votes[:, [1, 0, 3, 2]]  # the two flanks of a tower on a skyline cancel

@@ -1,6 +1,5 @@
 """The boundary detector: one call from a photo to the strength of every boundary in it."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from semline.boundaries.settings import METHODS
 from semline.boundaries.weights import equation_1, equation_2, expected
 from semline.core.arrays import Array
 from semline.core.errors import check_choice
+from semline.core.files import StrPath
 from semline.photos.colour import to_lab
 from semline.photos.reading import Source, read_picture
 from semline.segmentation.edges import EdgeFinder
@@ -31,16 +31,13 @@ class BoundaryDetector:
     """
 
     def __init__(
-        self,
-        model: str | os.PathLike[str] | BoundaryModel = "default",
-        *,
-        method: str | None = None,
+        self, model: StrPath | BoundaryModel = "default", *, method: str | None = None
     ) -> None:
         if method is not None:
             check_choice("method", method, METHODS)
         self.model = model if isinstance(model, BoundaryModel) else BoundaryModel.load(model)
         self.weighting = replace(self.model.weighting, method=method or self.model.weighting.method)
-        self.priors, self._has_own_names = self.model.priors, model != "default"
+        self.priors = self.model.priors
         if self.weighting.method == "learnt":
             self._find_edges = EdgeFinder(self.model.edge_network, model)
 
@@ -69,10 +66,8 @@ class BoundaryDetector:
         adjacency = mean_shift_regions(pixels, model.regions)
         features = colour_and_texture(pixels, adjacency.regions)
         matches = model.classic.match(features, model.concepts.top_k)
-        contrast, sides = (
-            colour_contrast(adjacency, to_lab(pixels)),
-            matches.concepts[adjacency.pairs],
-        )
+        contrast = colour_contrast(adjacency, to_lab(pixels))
+        sides = matches.concepts[adjacency.pairs]
         strengths = visual = contrast / (contrast + _HALF_CONTRAST)
         stages = {"colour": visual}
         if self.weighting.method != "contrast":
@@ -87,8 +82,8 @@ class BoundaryDetector:
         """The boundaries of a path, a PIL image or an RGB array."""
         picture = read_picture(image, self.model.regions.side)
         weigh = self._learnt if self.weighting.method == "learnt" else self._classic
-        evidence, method = weigh(picture.pixels), self.weighting.method
-        return Boundaries(picture, evidence, self.priors.hierarchy, method, self._has_own_names)
+        evidence = weigh(picture.pixels)
+        return Boundaries(picture, evidence, self.priors.hierarchy, self.weighting.method)
 
     def edge_map(self, pixels: Array) -> Array:
         """A mask of the clear boundaries, for `Detector(edge_map=...)`."""

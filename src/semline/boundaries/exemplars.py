@@ -1,5 +1,6 @@
 """Visual exemplars for each concept, and the concepts that a region most resembles."""
 
+import math
 import warnings
 from dataclasses import dataclass
 
@@ -19,8 +20,8 @@ _KERNEL_VARIANCE = 2.0  # in units of the variance within a concept
 @dataclass(frozen=True)
 class Matches:
     concepts: Array  # [regions, K] best first
-    chances: Array  # [regions, K] that add up to 1
-    gaps: Array  # [regions] the mean squared difference from the nearest exemplar
+    probabilities: Array  # [regions, K] that add up to 1
+    residuals: Array  # [regions] the mean squared difference from the nearest exemplar
 
 
 def _discriminants(features: Array, concepts: Array, dimensions: int) -> Array:
@@ -49,7 +50,7 @@ class Exemplars:
         groups = []
         for concept in np.unique(concepts):
             projected = features[concepts == concept] @ projection
-            starts = projected[:: -(-len(projected) // settings.exemplars)]
+            starts = projected[:: math.ceil(len(projected) / settings.exemplars)]
             with warnings.catch_warnings(action="ignore"):  # about empty clusters, dropped below
                 centres, nearest = kmeans2(projected, starts, minit="matrix")
             used, support = np.unique(nearest, return_counts=True)
@@ -60,8 +61,8 @@ class Exemplars:
         distances = cdist(features @ self.projection, self.vectors, "sqeuclidean")
         votes = softmax(np.log(self.support) - distances / (2 * _KERNEL_VARIANCE), axis=1)
         present, starts = np.unique(self.concepts, return_index=True)
-        chances = np.add.reduceat(votes, starts, axis=1)
-        best = np.argsort(-chances, axis=1, kind="stable")[:, :top_k]
-        kept = np.take_along_axis(chances, best, 1)
-        gaps = distances.min(1) / self.vectors.shape[1]
-        return Matches(present[best], kept / kept.sum(1, keepdims=True), gaps)
+        probabilities = np.add.reduceat(votes, starts, axis=1)
+        best = np.argsort(-probabilities, axis=1, kind="stable")[:, :top_k]
+        kept = np.take_along_axis(probabilities, best, 1)
+        residuals = distances.min(1) / self.vectors.shape[1]
+        return Matches(present[best], kept / kept.sum(1, keepdims=True), residuals)

@@ -1,64 +1,24 @@
-"""Choose the boundaries that are worth explaining, name their sides, and give the reasons."""
+"""Choose the boundaries that are worth explaining, and give the reasons for their strengths."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from semline.boundaries.evidence import STRONG, Evidence
+from semline.boundaries.naming import NamedGroups
 from semline.boundaries.reasons import Term, terms_of
 from semline.boundaries.weights import expected
 from semline.core.arrays import Array
 from semline.photos.reading import Picture
-from semline.regions.grouping import main_regions
-from semline.regions.namer import shipped_namer
-from semline.regions.vocabulary import UNKNOWN, Name
-from semline.wordnet.database import plain_word
-from semline.wordnet.hierarchy import Hierarchy
-from semline.wordnet.lineage import ways_to_meet
+from semline.regions.vocabulary import Name
+from semline.segmentation.outlines import innermost_point, svg_path
+from semline.wordnet.lineage import path_between
 
-_SURE = 0.8  # the chance that a name needs; a page shows no confidence beside it
-_FARTHEST = 3.0  # from the nearest exemplar, in variances of a concept
 _SHORTEST = 0.03  # of the diagonal; a shorter boundary is too small to point at
 _SMALLEST = 0.003  # of the photo; a smaller region is too small to see
-
-
-@dataclass(frozen=True)
-class Things:
-    """The method's regions, gathered into things with names."""
-
-    owners: Array  # [regions] indices into `names`
-    names: list[Name]
-    parents: Mapping[str, list[str]]
-    words: Mapping[str, str]
-
-    @classmethod
-    def in_vocabulary(cls, pixels: Array, evidence: Evidence) -> "Things":
-        namer, adjacency = shipped_namer(), evidence.adjacency
-        view, vocabulary = namer.look(pixels), namer.vocabulary
-        partition, owners = (
-            main_regions(adjacency, view, vocabulary),
-            np.zeros(adjacency.count, int),
-        )
-        owners[adjacency.regions] = partition
-        names = namer.names(view, partition, _SURE)
-        return cls(owners, names, vocabulary.parents, vocabulary.words)
-
-    @classmethod
-    def among_own(cls, hierarchy: Hierarchy, evidence: Evidence) -> "Things":
-        """A region that is unlike every exemplar has no name, however clear the nearest is."""
-        matches, names = evidence.matches, []
-        words = {concept: plain_word(concept) for concept in hierarchy.observed}
-        for best, chance, gap in zip(
-            matches.concepts[:, 0], matches.chances[:, 0].tolist(), matches.gaps, strict=True
-        ):
-            concept, is_sure = hierarchy.observed[best], chance >= _SURE and gap <= _FARTHEST
-            names.append(Name(concept, words[concept], round(chance, 3)) if is_sure else UNKNOWN)
-        return cls(np.arange(len(names)), names, hierarchy.parents, words)
-
-    def word(self, concept: str) -> str:
-        return self.words.get(concept) or plain_word(concept)
+_Candidate = tuple[Array, Array]  # the method's boundaries that make it up, and its sides
 
 
 @dataclass(frozen=True)
@@ -67,7 +27,7 @@ class Explained:
     sides: Array  # [2, regions] whether each of the method's regions is on that side
     names: list[Name]
     path: list[str]  # through WordNet from one name to the other; empty if either is unknown
-    meeting: str | None  # the ancestor at which it turns
+    ancestor: str | None  # at which the path turns
     strength: float
     is_strong: bool
     terms: list[Term]
@@ -95,70 +55,83 @@ class Explained:
             "reason": self.reason,
         }
 
+    def shapes(self, regions: Array) -> dict[str, Any]:
+        """What a page draws. regions: [H, W] the method's."""
+        line = np.zeros(regions.shape, bool)
+        line.flat[self.line] = True
+        sides = [side[regions] for side in self.sides]
+        return {
+            "line": svg_path(line),
+            "length": len(self.line),
+            "sides": [svg_path(side) for side in sides],
+            "labels": [innermost_point(side) for side in sides],
+        }
 
-def _candidates(evidence: Evidence, owners: Array, strong: float) -> list[tuple[Array, Array]]:
-    """The method's boundaries that make up each one worth showing, and its sides; longest first.
 
-    Those are all that lies between two things, and the weak boundaries within one.
-    """
-    adjacency, size = evidence.adjacency, evidence.adjacency.regions.shape
-    areas = np.bincount(adjacency.regions.ravel()) / np.prod(size)
-    between = np.sort(owners[adjacency.pairs], axis=1)
-    is_within = between[:, 0] == between[:, 1]
-    numbers = np.arange(len(between))
-    # A boundary within a thing stands alone, under a key that no pair of things has.
-    keys = np.where(is_within, -1 - numbers, between[:, 0] * len(owners) + between[:, 1])
-    groups = np.unique(keys, return_inverse=True)[1]
-    lengths, found = np.bincount(groups, adjacency.lengths), []
-    for group in np.argsort(-lengths, kind="stable")[
-        : (lengths >= _SHORTEST * np.hypot(*size)).sum()
-    ]:
-        parts = np.flatnonzero(groups == group)
+def _candidates(evidence: Evidence, owners: Array, strong: float) -> Iterator[_Candidate]:
+    """All that lies between two groups, and each weak boundary within one; longest first."""
+    adjacency, shape = evidence.adjacency, evidence.adjacency.regions.shape
+    areas = np.bincount(adjacency.regions.ravel()) / np.prod(shape)
+    lower, higher = np.sort(owners[adjacency.pairs], axis=1).T
+    is_within = lower == higher
+    # A boundary within a group stands alone, under a key that no pair of groups has.
+    keys = np.where(is_within, -1 - np.arange(len(lower)), lower * len(owners) + higher)
+    _, candidate_of = np.unique(keys, return_inverse=True)
+    lengths = np.bincount(candidate_of, adjacency.lengths)
+    for candidate in np.argsort(-lengths, kind="stable"):
+        if lengths[candidate] < _SHORTEST * np.hypot(*shape):
+            return
+        parts = np.flatnonzero(candidate_of == candidate)
         first = parts[0]
         if is_within[first]:
-            sides = np.arange(len(owners)) == adjacency.pairs[first, :, None]
+            sides = np.equal.outer(adjacency.pairs[first], np.arange(len(owners)))
         else:
-            sides = owners == between[first, :, None]
+            sides = np.equal.outer([lower[first], higher[first]], owners)
         is_inner_outline = is_within[first] and evidence.strengths[first] > strong
         if (sides @ areas).min() >= _SMALLEST and not is_inner_outline:
-            found.append((parts, sides))
-    return found
+            yield parts, sides
+
+
+def _selection(strong: list[_Candidate], weak: list[_Candidate], count: int) -> list[_Candidate]:
+    """A third of the places are kept for weak ones. They get more, up to as many as are strong."""
+    reserved = count // 3
+    strong = strong[: count - min(reserved, len(weak))]
+    places_left = count - len(strong)
+    most_weak = max(reserved, len(strong))
+    return strong + weak[: min(places_left, most_weak)]
 
 
 def explain(
-    evidence: Evidence, things: Things, distances: Array, method: str, count: int
+    evidence: Evidence, groups: NamedGroups, distances: Array, method: str, count: int
 ) -> list[Explained]:
     """The longest strong boundaries, then the longest weak ones. Numbers are means along each."""
-    adjacency, strong = evidence.adjacency, STRONG[method]
+    adjacency, threshold = evidence.adjacency, STRONG[method]
     apart = expected(distances, evidence.matches, adjacency.pairs)
 
     def mean(values: Array, parts: Array) -> float:
         return round(float(np.average(values[parts], weights=adjacency.lengths[parts])), 2)
 
     def describe(parts: Array, sides: Array) -> Explained:
-        first, second = names = [things.names[things.owners[side.argmax()]] for side in sides]
-        up, down = list[str](), list[str]()
+        first, second = (groups.names[groups.owners[side.argmax()]] for side in sides)
+        path, ancestor = list[str](), None
         if first.concept and second.concept:
-            up, down = ways_to_meet(first.concept, second.concept, things.parents)
+            path, ancestor = path_between(first.concept, second.concept, groups.parents)
+        stages = {cause: mean(strengths, parts) for cause, strengths in evidence.stages.items()}
         strength = mean(evidence.strengths, parts)
         return Explained(
             line=adjacency.steps[np.isin(adjacency.boundary_of, parts), 0],
             sides=sides,
-            names=names,
-            path=up + down[-2::-1],
-            meeting=up[-1] if up else None,
+            names=[first, second],
+            path=path,
+            ancestor=ancestor,
             strength=strength,
-            is_strong=strength > strong,
-            terms=terms_of(
-                {c: mean(strengths, parts) for c, strengths in evidence.stages.items()}, strong
-            ),
+            is_strong=strength > threshold,
+            terms=terms_of(stages, threshold),
             visual=mean(evidence.visual, parts),
             distance=mean(apart, parts),
         )
 
-    clear, faint = list[tuple[Array, Array]](), list[tuple[Array, Array]]()
-    for parts, sides in _candidates(evidence, things.owners, strong):
-        (clear if mean(evidence.strengths, parts) > strong else faint).append((parts, sides))
-    shown = clear[: count - min(count // 3, len(faint))]
-    shown += faint[: min(count - len(shown), max(count // 3, len(shown)))]
-    return [describe(*one) for one in shown]
+    strong, weak = list[_Candidate](), list[_Candidate]()
+    for parts, sides in _candidates(evidence, groups.owners, threshold):
+        (strong if mean(evidence.strengths, parts) > threshold else weak).append((parts, sides))
+    return [describe(*candidate) for candidate in _selection(strong, weak, count)]

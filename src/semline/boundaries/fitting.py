@@ -1,8 +1,10 @@
 """Fit exemplars, priors and their calibration on images whose regions have names."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,24 +15,34 @@ from semline.boundaries.counts import Counts
 from semline.boundaries.exemplars import Exemplars
 from semline.boundaries.model import BoundaryModel
 from semline.boundaries.priors import Priors
-from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighting
+from semline.boundaries.settings import ConceptSettings, Weighting
 from semline.boundaries.weights import Calibration
 from semline.core.arrays import Array
 from semline.core.errors import SemlineError
+from semline.core.files import StrPath
 from semline.core.parallel import default_threads, ordered_map
-from semline.datasets.segmentations import NamedRegions, Segmented, named_regions, region_names
+from semline.datasets.layouts import ALL, choose_split
+from semline.datasets.segmentations import (
+    NamedRegions,
+    Segmented,
+    named_regions,
+    read_segmented,
+    region_names,
+)
 from semline.photos.reading import read_picture
 from semline.segmentation.adjacency import Adjacency
 from semline.segmentation.edges import EdgeFinder
 from semline.segmentation.features import colour_and_texture, learnt_features
-from semline.segmentation.partition import edge_regions, mean_shift_regions
+from semline.segmentation.partition import RegionSettings, edge_regions, mean_shift_regions
 from semline.wordnet.database import WordNet
+from semline.wordnet.files import find_wordnet
 from semline.wordnet.hierarchy import Hierarchy
 from semline.wordnet.senses import concepts_of
 
 _PURE = 0.6  # the share of a region that one concept must cover for it to be an example
 _EXAMPLES_AN_IMAGE = 60
 _MOST_CONCEPTS = 2000  # the priors are tables of pairs
+_Examples = tuple[Array, Array]  # features and concepts
 
 
 @dataclass(frozen=True)
@@ -38,13 +50,12 @@ class _LabelledImage:
     truth: NamedRegions
     concepts: Array  # of the true regions
     mean_shift: Adjacency
-    classic: Array  # features of every mean-shift region
-    examples: list[tuple[Array, Array]]  # features and concepts: the classic ones, then the learnt
+    features: Array  # of every mean-shift region
+    classic: _Examples
+    learnt: _Examples
 
 
-def _examples(
-    features: Array, regions: Array, truth: NamedRegions, concepts: Array
-) -> tuple[Array, Array]:
+def _examples(features: Array, regions: Array, truth: NamedRegions, concepts: Array) -> _Examples:
     """The regions that mostly show one concept. Large ones come first, as they matter most."""
     cover = sparse.csr_array(
         (~truth.ignored.ravel() * 1.0, (regions.ravel(), concepts[truth.regions.ravel()]))
@@ -53,6 +64,15 @@ def _examples(
     pure = np.flatnonzero(cover.max(1) >= _PURE * sizes)
     kept = pure[np.argsort(-sizes[pure], kind="stable")[:_EXAMPLES_AN_IMAGE]]
     return features[kept], cover[kept].argmax(1)
+
+
+def _exemplars(root: Path, examples: list[_Examples], settings: ConceptSettings) -> Exemplars:
+    features, concepts = map(np.concatenate, zip(*examples, strict=True))
+    if len(np.unique(concepts)) < 2:
+        raise SemlineError(
+            f"{root}: too little is outlined; label large regions of two concepts or more"
+        )
+    return Exemplars.fit(features, concepts, settings)
 
 
 def _hierarchy(root: Path, names: Counter[str], wordnet: WordNet) -> Hierarchy:
@@ -78,55 +98,59 @@ def fit_model(
     """`items` are images of the data set in `root`. Those with no region are passed over."""
     names = {item: region_names(item) for item in items}
     labelled = [item for item in items if names[item]]
-    hierarchy = _hierarchy(
-        root, Counter(name for in_image in names.values() for name in in_image), wordnet
-    )
+    hierarchy = _hierarchy(root, Counter(chain.from_iterable(names.values())), wordnet)
     number = {name: hierarchy.observed.index(concept) for name, concept in hierarchy.names.items()}
-    find_edges = EdgeFinder(edge_network, "the edge network")
+    find_edges = EdgeFinder(edge_network)
 
-    def look(item: Segmented) -> _LabelledImage:
+    def measure(item: Segmented) -> _LabelledImage:
         pixels = read_picture(item.image, regions.side).pixels
         truth = named_regions(item, (pixels.shape[1], pixels.shape[0]))
         true_concepts = np.array([number[name] for name in truth.names])
-        mean_shift, (edges, feature_map) = mean_shift_regions(pixels, regions), find_edges(pixels)
-        merged = edge_regions(edges, regions).regions
-        classic = colour_and_texture(pixels, mean_shift.regions)
-        examples = [
-            _examples(classic, mean_shift.regions, truth, true_concepts),
-            _examples(learnt_features(pixels, merged, feature_map), merged, truth, true_concepts),
-        ]
-        return _LabelledImage(truth, true_concepts, mean_shift, classic, examples)
+        mean_shift = mean_shift_regions(pixels, regions)
+        features = colour_and_texture(pixels, mean_shift.regions)
+        classic = _examples(features, mean_shift.regions, truth, true_concepts)
+        edges, feature_map = find_edges(pixels)
+        basins = edge_regions(edges, regions).regions
+        deep_features = learnt_features(pixels, basins, feature_map)
+        learnt = _examples(deep_features, basins, truth, true_concepts)
+        return _LabelledImage(truth, true_concepts, mean_shift, features, classic, learnt)
 
-    counts, examples, partitions = Counts.empty(len(labelled), len(hierarchy.observed)), [], []
-    looks = ordered_map(look, labelled, default_threads())
-    for index, image in enumerate(tqdm(looks, "Fitting", len(labelled), disable=None)):
+    counts = Counts.empty(len(labelled), len(hierarchy.observed))
+    classic_examples, learnt_examples, partitions = [], [], []
+    images = ordered_map(measure, labelled, default_threads())
+    for index, image in enumerate(tqdm(images, "Fitting", len(labelled), disable=None)):
         counts.add(index, image.truth, image.concepts, image.mean_shift)
-        examples.append(image.examples)
-        partitions.append((image.classic, image.mean_shift.pairs))
+        classic_examples.append(image.classic)
+        learnt_examples.append(image.learnt)
+        partitions.append((image.features, image.mean_shift.pairs))
 
-    def exemplars(kind: int) -> Exemplars:
-        features, classes = map(
-            np.concatenate, zip(*(of_image[kind] for of_image in examples), strict=True)
-        )
-        if len(np.unique(classes)) < 2:
-            raise SemlineError(
-                f"{root}: too little is outlined; label large regions of two concepts or more"
-            )
-        return Exemplars.fit(features, classes, concepts)
-
-    classic, priors = exemplars(0), Priors(hierarchy, counts)
+    classic = _exemplars(root, classic_examples, concepts)
+    learnt = _exemplars(root, learnt_examples, concepts)
+    priors = Priors(hierarchy, counts)
     sides = np.concatenate(
         [classic.match(features, concepts.top_k).concepts[pairs] for features, pairs in partitions]
     )
     calibration = Calibration.fit(sides, hierarchy.distances, priors.product)
+    settings = regions, concepts, weighting
     return BoundaryModel(
-        regions,
-        concepts,
-        weighting,
-        edge_network,
-        classic,
-        exemplars(1),
-        priors,
-        calibration,
-        wordnet.notice,
+        *settings, edge_network, classic, learnt, priors, calibration, wordnet.notice
     )
+
+
+def fit_boundaries(data: StrPath, out: StrPath, *, wordnet: StrPath | None = None) -> BoundaryModel:
+    """Learn concepts and priors from LabelMe polygons, and save them with the shipped edge network.
+
+    wordnet: the folder of WordNet 3.0's database. By default the system's, or else a download.
+    """
+    root, target = Path(data), Path(out)
+    if target.suffix != ".npz":
+        raise SemlineError(f"{out}: the name of a boundary model ends in .npz")
+    if os.path.lexists(target):
+        raise SemlineError(f"{out}: exists already; choose another name, or remove it")
+    splits, shipped = read_segmented(root), BoundaryModel.load()
+    items = choose_split(root, splits, ALL if ALL in splits else "train")
+    lexicon = WordNet(find_wordnet() if wordnet is None else Path(wordnet))
+    settings = shipped.regions, shipped.concepts, shipped.weighting
+    model = fit_model(root, items, lexicon, shipped.edge_network, *settings)
+    model.save(target)
+    return model

@@ -2,9 +2,9 @@
 
 import io
 import json
-import os
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,22 @@ import numpy as np
 from semline.boundaries.counts import Counts
 from semline.boundaries.exemplars import Exemplars
 from semline.boundaries.priors import Priors
-from semline.boundaries.settings import ConceptSettings, RegionSettings, Weighting
+from semline.boundaries.settings import ConceptSettings, Weighting
 from semline.boundaries.weights import Calibration
+from semline.core.arrays import Array
 from semline.core.errors import SemlineError
-from semline.core.files import write_bytes
-from semline.core.model_files import SHIPPED, check_format
+from semline.core.files import StrPath, write_bytes
+from semline.core.model_files import check_format
+from semline.segmentation.edges import SHIPPED_MODEL
+from semline.segmentation.partition import RegionSettings
 from semline.wordnet.hierarchy import Hierarchy
 
 FORMAT_VERSION = 1
-SUFFIX = ".npz"
+_DAMAGE = (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
+
+
+def _group(arrays: Mapping[str, Array], prefix: str) -> dict[str, Array]:
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
 
 
 @dataclass(frozen=True)
@@ -46,48 +53,31 @@ class BoundaryModel:
         arrays = {
             f"{group}.{k}": v for group, part in groups.items() for k, v in vars(part).items()
         }
-        for name, content in (
-            ("header", json.dumps(header).encode()),
-            ("edges", self.edge_network),
-        ):
-            arrays[name] = np.frombuffer(content, np.uint8)
+        arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+        arrays["edges"] = np.frombuffer(self.edge_network, np.uint8)
         buffer = io.BytesIO()
         np.savez_compressed(buffer, **arrays)
         write_bytes(path, buffer.getvalue())
 
     @classmethod
-    def load(cls, model: str | os.PathLike[str] = "default") -> "BoundaryModel":
-        path = SHIPPED / f"boundaries{SUFFIX}" if model == "default" else Path(model)
+    def load(cls, model: StrPath = "default") -> "BoundaryModel":
+        path = SHIPPED_MODEL if model == "default" else Path(model)
         if not path.is_file():
             raise SemlineError(f"{model}: not a boundary model; give default or a model file")
         try:
             with path.open("rb") as file, np.load(file) as stored:
                 header = json.loads(stored["header"].tobytes())
                 check_format(path, header["format"], FORMAT_VERSION)
-
-                def group(name: str) -> dict[str, Any]:
-                    return {
-                        k.partition(".")[2]: stored[k] for k in stored if k.startswith(f"{name}.")
-                    }
-
                 return cls(
                     RegionSettings(**header["regions"]),
                     ConceptSettings(**header["concepts"]),
                     Weighting(**header["weighting"]),
                     stored["edges"].tobytes(),
-                    Exemplars(**group("classic")),
-                    Exemplars(**group("learnt")),
-                    Priors(Hierarchy(**header["hierarchy"]), Counts(**group("counts"))),
+                    Exemplars(**_group(stored, "classic.")),
+                    Exemplars(**_group(stored, "learnt.")),
+                    Priors(Hierarchy(**header["hierarchy"]), Counts(**_group(stored, "counts."))),
                     Calibration(**header["calibration"]),
                     header["notice"],
                 )
-        except (
-            OSError,
-            EOFError,
-            KeyError,
-            TypeError,
-            ValueError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
+        except _DAMAGE as error:
             raise SemlineError(f"{path}: not a boundary model, or a damaged one") from error

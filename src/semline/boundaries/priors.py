@@ -67,12 +67,5 @@ class Priors:
         counts = self.counts
         is_boundary = _smoothed(counts.true_edges, counts.edges)
         shared = _smoothed(counts.touching, counts.together)
-        return (
-            shared
-            * _smoothed(counts.found_length, counts.length)
-            * np.outer(is_boundary, is_boundary)
-        )
-
-    def summed(self, counts: Array) -> Array:
-        """[observed, observed] counts to [nodes, nodes]."""
-        return self.hierarchy.members @ counts @ self.hierarchy.members.T
+        detectable = _smoothed(counts.found_length, counts.length)
+        return shared * detectable * np.outer(is_boundary, is_boundary)

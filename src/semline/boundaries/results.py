@@ -6,12 +6,15 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
-from semline.boundaries.evidence import Evidence
-from semline.boundaries.explanation import Explained, Things, explain
-from semline.boundaries.page import explanation_page
+from semline.boundaries.evidence import STRONG, Evidence
+from semline.boundaries.explanation import Explained, explain
+from semline.boundaries.naming import NamedGroups
+from semline.boundaries.reasons import METHOD_NOTES
 from semline.core.arrays import Array
-from semline.photos.drawing import to_png
+from semline.core.pages import render
+from semline.photos.drawing import data_uri, to_jpeg, to_png
 from semline.photos.reading import Picture
 from semline.wordnet.hierarchy import Hierarchy
 
@@ -24,7 +27,6 @@ class Boundaries:
     evidence: Evidence
     hierarchy: Hierarchy
     method: str
-    has_own_names: bool  # the model's concepts name the regions, and not the shipped vocabulary
 
     def _working_map(self) -> Array:
         return (255 * self.evidence.painted).round().astype(np.uint8)
@@ -42,14 +44,14 @@ class Boundaries:
         return to_png(self.to_array())
 
     @cached_property
-    def _things(self) -> Things:
+    def _groups(self) -> NamedGroups:
         """Naming takes longer than the map, so only an explanation pays for it."""
-        if self.has_own_names:
-            return Things.among_own(self.hierarchy, self.evidence)
-        return Things.in_vocabulary(self.picture.pixels, self.evidence)
+        if self.hierarchy.has_vocabulary_words:
+            return NamedGroups.by_namer(self.picture.pixels, self.evidence.adjacency)
+        return NamedGroups.by_exemplars(self.evidence.matches, self.hierarchy)
 
     def _explained(self, count: int) -> list[Explained]:
-        return explain(self.evidence, self._things, self.hierarchy.distances, self.method, count)
+        return explain(self.evidence, self._groups, self.hierarchy.distances, self.method, count)
 
     def explain(self, count: int = _SHOWN) -> list[dict[str, Any]]:
         """The longest strong and weak boundaries: the name on each side, and the reasons."""
@@ -57,15 +59,21 @@ class Boundaries:
 
     def to_html(self, title: str = "Boundaries") -> str:
         """`explain` as a page, where pointing at a boundary outlines it on the photo."""
-        return explanation_page(
-            title,
-            self.picture.pixels,
-            self._working_map(),
-            self.evidence.adjacency.regions,
-            self._explained(_SHOWN),
-            self.method,
-            self._things.word,
-            self.has_own_names,
+        boundaries, regions = self._explained(_SHOWN), self.evidence.adjacency.regions
+        return render(
+            "boundaries.html",
+            name=title,
+            height=regions.shape[0],
+            width=regions.shape[1],
+            photo=data_uri(to_jpeg(Image.fromarray(self.picture.pixels))),
+            map=data_uri(to_png(self._working_map()), "png"),
+            boundaries=boundaries,
+            shapes=[one.shapes(regions) | {"number": n} for n, one in enumerate(boundaries)],
+            method=self.method,
+            note=METHOD_NOTES[self.method],
+            strong=STRONG[self.method],
+            word=self._groups.word,
+            has_own_names=not self.hierarchy.has_vocabulary_words,
         )
 
     def _repr_png_(self) -> bytes:

@@ -1,18 +1,8 @@
-"""Plain settings. They are the Hydra schema and part of the model file; `conf/` explains them."""
+"""Settings that a model's file holds. `conf/model/edgenet.yaml` explains them."""
 
 from dataclasses import dataclass
 
 METHODS = ("learnt", "contrast", "eq1", "eq2")
-
-
-@dataclass
-class RegionSettings:
-    side: int
-    spatial_radius: int
-    colour_radius: float
-    smallest: int
-    faintest: float
-    weakest: float
 
 
 @dataclass

@@ -22,11 +22,8 @@ class Calibration:
         seen = _across(distances, sides)
         unscaled = cls(float(seen.mean()), float(seen.std()) or 1.0, 1.0)
         sums = np.abs(_across(product * unscaled.squash(distances), sides).sum((1, 2)))
-        return cls(
-            unscaled.mu,
-            unscaled.sigma,
-            0.5 / (float(np.percentile(sums, 100 - _CLIPPED_PERCENT)) or 0.5),
-        )
+        largest = float(np.percentile(sums, 100 - _CLIPPED_PERCENT)) or 0.5
+        return cls(unscaled.mu, unscaled.sigma, 0.5 / largest)
 
     def squash(self, distances: Array) -> Array:
         """From -1/2 to 1/2. It rises with distance as the paper's text says, against its sign."""
@@ -40,12 +37,12 @@ def _across(table: Array, sides: Array) -> Array:
 
 def equation_1(sides: Array, distances: Array, calibration: Calibration) -> Array:
     """The mean over distinct pairs: two concepts that are both on both sides count once."""
+    if not len(sides):
+        return np.empty(0)
     same = sides[:, 0, :, None] == sides[:, 1, None, :]
     repeated = same.any(2, keepdims=True) & same.any(1, keepdims=True) & ~same
     terms = _across(calibration.squash(distances), sides)
-    return (
-        0.5 + np.average(terms, (1, 2), np.where(repeated, 0.5, 1)) if len(sides) else np.empty(0)
-    )
+    return 0.5 + np.average(terms, (1, 2), np.where(repeated, 0.5, 1))
 
 
 def equation_2(sides: Array, distances: Array, product: Array, calibration: Calibration) -> Array:
@@ -54,8 +51,6 @@ def equation_2(sides: Array, distances: Array, product: Array, calibration: Cali
 
 
 def expected(table: Array, matches: Matches, pairs: Array) -> Array:
-    """[boundaries] the mean of a [C, C] table, weighted by the chances of the concepts."""
-    chances = matches.chances[pairs]
-    return np.einsum(
-        "bij,bi,bj->b", _across(table, matches.concepts[pairs]), chances[:, 0], chances[:, 1]
-    )
+    """[boundaries] the mean of a [C, C] table, weighted by the probabilities of the concepts."""
+    first, second = matches.probabilities[pairs.T]
+    return np.einsum("bij,bi,bj->b", _across(table, matches.concepts[pairs]), first, second)

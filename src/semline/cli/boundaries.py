@@ -35,24 +35,16 @@ def find(options: Namespace) -> int:
 
 
 def priors(options: Namespace) -> int:
-    known = BoundaryModel.load(options.model).priors
-    print_row(
-        known.pair(options.first, options.second)
-        if options.second
-        else known.concept(options.first)
-    )
+    priors = BoundaryModel.load(options.model).priors
+    first, second = options.first, options.second
+    print_row(priors.pair(first, second) if second else priors.concept(first))
     return 0
 
 
 def fit(options: Namespace) -> int:
-    known = semline.fit_boundaries(options.data, options.out, wordnet=options.wordnet).priors
-    print_row(
-        {
-            "model": str(options.out),
-            "images": len(known.counts.present),
-            "concepts": known.hierarchy.names,
-        }
-    )
+    priors = semline.fit_boundaries(options.data, options.out, wordnet=options.wordnet).priors
+    images, concepts = len(priors.counts.present), priors.hierarchy.names
+    print_row({"model": str(options.out), "images": images, "concepts": concepts})
     return 0
 
 

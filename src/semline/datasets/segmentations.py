@@ -1,7 +1,8 @@
 """Data sets whose labels are regions: BSDS500, SIFT Flow, and polygons drawn in LabelMe."""
 
 import zlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,6 @@ from semline.core.errors import SemlineError, cause_of
 from semline.datasets import labelme
 from semline.datasets.layouts import ALL
 from semline.datasets.photo_sets import bsds500, siftflow
-from semline.datasets.splits import carve
 
 _WIDEST_GAP = 0.02  # of the diagonal; labellers leave narrower gaps between regions that touch
 
@@ -25,6 +25,8 @@ _WIDEST_GAP = 0.02  # of the diagonal; labellers leave narrower gaps between reg
 class Segmented:
     image: Path
     labels: Path
+    # BSDS500's segments have no names of their own. These are for its `typical_segments`.
+    segment_names: Mapping[int, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,19 @@ class NamedRegions:
     @property
     def outline(self) -> Array:
         """The pixels whose right or lower neighbour is in another region."""
-        right, below = (
-            np.diff(self.regions, axis=a, append=self.regions.take([-1], a)) for a in (1, 0)
-        )
-        return ((right != 0) | (below != 0)) & ~self.ignored
+        differs = np.zeros(self.regions.shape, bool)
+        differs[:, :-1] = self.regions[:, :-1] != self.regions[:, 1:]
+        differs[:-1] |= self.regions[:-1] != self.regions[1:]
+        return differs & ~self.ignored
 
 
-def _beside(
-    root: Path, folder: str, labels: str, splits: dict[str, list[Path]]
+def _with_labels(
+    splits: dict[str, list[Path]], images: Path, labels: Path
 ) -> dict[str, list[Segmented]]:
-    return {
-        split: [
-            Segmented(p, root / labels / p.relative_to(root / folder).with_suffix(".mat"))
-            for p in paths
-        ]
-        for split, paths in splits.items()
-    }
+    def pair(image: Path) -> Segmented:
+        return Segmented(image, labels / image.relative_to(images).with_suffix(".mat"))
+
+    return {split: list(map(pair, paths)) for split, paths in splits.items()}
 
 
 def read_segmented(root: Path) -> dict[str, list[Segmented]]:
@@ -59,9 +58,9 @@ def read_segmented(root: Path) -> dict[str, list[Segmented]]:
     if not root.is_dir():
         raise SemlineError(f"{root}: no such folder")
     if splits := bsds500(root):
-        return _beside(root, "images", "groundTruth", splits)
+        return _with_labels(splits, root / "images", root / "groundTruth")
     if splits := siftflow(root):
-        return _beside(root, "Images", "SemanticLabels", splits)
+        return _with_labels(splits, root / "Images", root / "SemanticLabels")
     if drawings := [
         Segmented(labelme.image_of(path, c), path) for path, c in labelme.drawings(root)
     ]:
@@ -78,36 +77,50 @@ def _read_mat(path: Path) -> dict[str, Any]:
     return content
 
 
-def _class_map(path: Path) -> tuple[Array, list[str]]:
-    """SIFT Flow has a class for each pixel, so a region is a connected part of a class."""
-    content = _read_mat(path)
+def read_segments(item: Segmented) -> list[Array]:
+    """For each of BSDS500's labellers, [H, W] numbers from 0."""
+    labellers = _read_mat(item.labels)["groundTruth"].ravel()
+    return [np.unique(one["Segmentation"][0, 0], return_inverse=True)[1] for one in labellers]
+
+
+def typical_segments(item: Segmented) -> Array:
+    """Those of the labeller who drew the median number."""
+    drawn = sorted(read_segments(item), key=np.max)
+    return drawn[(len(drawn) - 1) // 2]
+
+
+def _class_map(item: Segmented) -> tuple[Array, Mapping[int, str]]:
+    """[H, W] a class for each pixel, and the names of those classes that have one."""
+    if item.segment_names:
+        return typical_segments(item), item.segment_names
+    content = _read_mat(item.labels)
     if "S" not in content or "names" not in content:
-        raise SemlineError(f"{path}: its regions have no names")
-    classes, regions, names = content["S"], np.full(content["S"].shape, -1), list[str]()
-    for number in np.unique(classes[classes > 0]):
+        raise SemlineError(f"{item.labels}: its regions have no names")
+    return content["S"], dict(enumerate(map("".join, content["names"].ravel()), 1))
+
+
+def _paint_regions(item: Segmented, size: tuple[int, int] | None) -> tuple[Array, list[str]]:
+    """[H, W] indices into the names, or -1. In a class map, a region is a connected part."""
+    if item.labels.suffix != ".mat":
+        return labelme.paint_regions(item.labels, size)
+    classes, class_names = _class_map(item)
+    regions, names = np.full(classes.shape, -1, np.int32), list[str]()
+    for number in np.intersect1d(classes, list(class_names)):
         parts, count = ndimage.label(classes == number, np.ones((3, 3)))
         regions[parts > 0] = parts[parts > 0] - 1 + len(names)
-        names += [str(content["names"].ravel()[number - 1][0])] * count
+        names += [class_names[number]] * count
+    if size:
+        regions = cv2.resize(regions, size, interpolation=cv2.INTER_NEAREST_EXACT)
     return regions, names
 
 
 def region_names(item: Segmented) -> list[str]:
-    is_class_map = item.labels.suffix == ".mat"
-    return (
-        _class_map(item.labels) if is_class_map else labelme.paint_regions(item.labels, (1, 1))
-    )[1]
+    return _paint_regions(item, (1, 1))[1]
 
 
 def named_regions(item: Segmented, size: tuple[int, int] | None = None) -> NamedRegions:
     """The labels at (width, height), or at their own size. Thin gaps go to the nearest region."""
-    if item.labels.suffix == ".mat":
-        regions, names = _class_map(item.labels)
-        if size:
-            regions = cv2.resize(
-                regions.astype(np.int32), size, interpolation=cv2.INTER_NEAREST_EXACT
-            )
-    else:
-        regions, names = labelme.paint_regions(item.labels, size)
+    regions, names = _paint_regions(item, size)
     missing = regions < 0
     if missing.all():
         return NamedRegions(np.zeros_like(regions), names, missing)
@@ -125,12 +138,3 @@ def outlines(item: Segmented, size: tuple[int, int] | None = None) -> tuple[list
         return drawn, np.zeros_like(drawn[0])
     named = named_regions(item, size)
     return [named.outline], named.ignored
-
-
-def with_validation(root: Path, share: float, seed: int) -> dict[str, list[Segmented]]:
-    """Validation images are carved from the training ones, since not every copy has its own."""
-    splits = read_segmented(root)
-    if not (splits.get("train") and splits.get("test")):
-        raise SemlineError(f"{root}: needs both a train and a test split")
-    train, validation = carve(splits["train"], share, seed)
-    return {"train": train, "val": validation, "test": splits["test"]}

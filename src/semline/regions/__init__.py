@@ -1,1 +1,1 @@
-"""Cut a photo into its few main regions, and name each."""
+"""Merge a photo's segments into its few main regions, and name each with a WordNet sense."""

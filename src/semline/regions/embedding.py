@@ -1,7 +1,6 @@
 """Embed each patch of a photo in the space of words, with no torch."""
 
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +10,8 @@ from semline.core.arrays import Array
 from semline.core.errors import SemlineError
 from semline.core.onnx_sessions import open_session
 
-EMBEDDER_FILE = "patches.onnx.gz"
 _PATCH = 16  # pixels
 _GZIP = 31  # zlib's code for that container
-
-
-@dataclass(frozen=True)
-class Embeddings:
-    patches: Array  # [h, w, C] of unit length, or zero where a patch says nothing of itself
-    photo: Array  # [C] of unit length
 
 
 def to_patches(pixels: Array, count: int) -> Array:
@@ -32,7 +24,7 @@ def to_patches(pixels: Array, count: int) -> Array:
 
 
 def pack_graph(graph: bytes) -> bytes:
-    """As gzip. Rounded weights do not repeat, so looking for repeats only makes the file larger."""
+    """As gzip. Quantised weights do not repeat, so a search for repeats makes the file larger."""
     packer = zlib.compressobj(wbits=_GZIP, memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
     return packer.compress(graph) + packer.flush()
 
@@ -45,7 +37,8 @@ class Embedder:
             raise SemlineError(f"{path}: is missing or damaged") from error
         self.session, self.patches = open_session(graph, path), patches
 
-    def __call__(self, pixels: Array) -> Embeddings:
+    def __call__(self, pixels: Array) -> tuple[Array, Array]:
+        """Unit embeddings: [h, w, C] of the patches, zero for a register, and [C] of the photo."""
         resized = to_patches(pixels, self.patches)
         patches, photo = self.session.run(None, {"image": resized[None]})
-        return Embeddings(patches.reshape(len(resized) // _PATCH, -1, len(photo)), photo)
+        return patches.reshape(len(resized) // _PATCH, -1, len(photo)), photo

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semline.core.arrays import Array
-from semline.regions.namer import View
+from semline.regions.namer import FeatureMaps
 from semline.regions.vocabulary import Descriptions, Vocabulary
 from semline.segmentation.adjacency import Adjacency, join
 from semline.segmentation.merging import merge_levels
@@ -14,12 +14,12 @@ from semline.segmentation.merging import merge_levels
 _PIECES = 200  # at most, after merging by edges alone
 _APPEARANCE = 0.3  # its weight beside the embedding
 _FAINT_EDGE = 0.1  # added to every edge, so that a difference counts where there is none
-_SURELY_ONE = 0.001  # the cost up to which two groups are merged before they are named
+_NEGLIGIBLE_COST = 0.001  # the cost up to which two groups are merged before they are named
 _MOST_REGIONS = 16
 _SPECK = 0.004  # of the photo; too small to be named
-_SMALL = 0.03  # of the photo; too small to stand without a sure name
-_SURE = 0.7
-_ALIKE = 0.8  # the Bhattacharyya coefficient of their chances, from which neighbours are one
+_SMALL = 0.03  # of the photo; too small to stand without a confident name
+_CONFIDENT = 0.7
+_ALIKE = 0.8  # the Bhattacharyya coefficient of two distributions, from which neighbours merge
 
 
 @dataclass(frozen=True)
@@ -58,18 +58,18 @@ class _Groups:
 def _pieces(fine: Adjacency, edges: Array) -> Adjacency:
     """Merge across the weakest edges, so that the tables of pairs stay small."""
     order = np.argsort(merge_levels(fine, fine.mean_along(edges)), kind="stable")
-    merged = bisect_left(
-        range(len(order)),
-        True,
-        key=lambda n: join(fine.count, fine.pairs[order[:n]]).max() < _PIECES,
-    )
-    return Adjacency.of(join(fine.count, fine.pairs[order[:merged]])[fine.regions])
+
+    def after(merges: int) -> Array:
+        return join(fine.count, fine.pairs[order[:merges]])
+
+    fewest_merges = bisect_left(range(len(order)), True, key=lambda n: after(n).max() < _PIECES)
+    return Adjacency.of(after(fewest_merges)[fine.regions])
 
 
 def _merge_cheapest(groups: _Groups) -> None:
     while len(pairs := groups.neighbours()):
         costs = groups.costs(pairs)
-        if costs.min() > _SURELY_ONE and np.count_nonzero(groups.areas) <= _MOST_REGIONS:
+        if costs.min() > _NEGLIGIBLE_COST and np.count_nonzero(groups.areas) <= _MOST_REGIONS:
             costs[groups.areas[pairs].min(1) >= _SPECK] = np.inf
         if np.isinf(costs.min()):
             return
@@ -79,14 +79,12 @@ def _merge_cheapest(groups: _Groups) -> None:
 def _merge_by_name(groups: _Groups, vocabulary: Vocabulary) -> None:
     while len(pairs := groups.neighbours()):
         present, sides = np.unique(pairs, return_inverse=True)
-        chances = vocabulary.chances(groups.described[present])
-        names = vocabulary.names(chances)
-        overlaps = np.sqrt(chances)[sides].prod(1).sum(1)
-        overlaps += [
-            bool(names[a].concept) and names[a].concept == names[b].concept for a, b in sides
-        ]
-        is_unsure = np.array([name.confidence < _SURE for name in names])
-        has_scrap = (is_unsure & (groups.areas[present] < _SMALL))[sides].any(1)
+        probabilities = vocabulary.probabilities(groups.described[present])
+        names = vocabulary.names(probabilities)
+        overlaps = np.sqrt(probabilities)[sides].prod(1).sum(1)
+        overlaps += [names[a].is_same_as(names[b]) for a, b in sides]
+        is_doubtful = np.array([name.confidence < _CONFIDENT for name in names])
+        has_scrap = (is_doubtful & (groups.areas[present] < _SMALL))[sides].any(1)
         if overlaps.max() >= _ALIKE:
             groups.merge(*pairs[overlaps.argmax()])
         elif has_scrap.any():
@@ -95,12 +93,12 @@ def _merge_by_name(groups: _Groups, vocabulary: Vocabulary) -> None:
             return
 
 
-def main_regions(fine: Adjacency, view: View, vocabulary: Vocabulary) -> Array:
+def main_regions(fine: Adjacency, maps: FeatureMaps, vocabulary: Vocabulary) -> Array:
     """[H, W] connected unions of the `fine` regions, numbered from 0 by falling area."""
-    pieces = _pieces(fine, view.edges)
+    pieces = _pieces(fine, maps.edges)
     borders = np.zeros((2, pieces.count, pieces.count))
-    borders[:, *pieces.pairs.T] = pieces.lengths, pieces.lengths * pieces.mean_along(view.edges)
-    described = view.describe(pieces.regions)
+    borders[:, *pieces.pairs.T] = pieces.lengths, pieces.lengths * pieces.mean_along(maps.edges)
+    described = maps.describe(pieces.regions)
     appearances = _APPEARANCE * described.appearances / vocabulary.spread[1]
     groups = _Groups(
         np.arange(pieces.count),

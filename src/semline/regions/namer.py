@@ -1,60 +1,62 @@
-"""Look at a photo once, and then describe any regions of it for naming."""
+"""Run the two networks on a photo once, and then name any regions of it."""
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from semline.boundaries.model import BoundaryModel
 from semline.core.arrays import Array
 from semline.core.model_files import SHIPPED
-from semline.regions.embedding import EMBEDDER_FILE, Embedder, Embeddings
-from semline.regions.vocabulary import VOCABULARY_FILE, Descriptions, Name, Vocabulary
-from semline.segmentation.edges import EdgeFinder
+from semline.regions.embedding import Embedder
+from semline.regions.vocabulary import SHIPPED_VOCABULARY, Descriptions, Name, Vocabulary
+from semline.segmentation.edges import EdgeFinder, shipped_edge_network
 from semline.segmentation.features import learnt_features, region_means
 
 
 @dataclass(frozen=True)
-class View:
-    """What the two networks make of a photo."""
+class FeatureMaps:
+    """What the edge network and the embedder make of a photo."""
 
     pixels: Array
     edges: Array  # [H, W]
-    feature_map: Array  # [h, w, C] the edge network's
-    embeddings: Embeddings
+    edge_features: Array  # [h, w, F]
+    patch_embeddings: Array  # [h, w, C]
+    photo_embedding: Array  # [C]
 
     @classmethod
-    def of(cls, pixels: Array, find_edges: EdgeFinder, embed: Embedder) -> "View":
-        return cls(pixels, *find_edges(pixels), embed(pixels))
+    def of(cls, pixels: Array, find_edges: EdgeFinder, embed: Embedder) -> "FeatureMaps":
+        return cls(pixels, *find_edges(pixels), *embed(pixels))
 
     def describe(self, regions: Array) -> Descriptions:
         """regions: [H, W] numbers from 0."""
         return Descriptions(
-            region_means(regions, self.embeddings.patches).astype(np.float32),
-            learnt_features(self.pixels, regions, self.feature_map).astype(np.float32),
-            self.embeddings.photo,
+            region_means(regions, self.patch_embeddings).astype(np.float32),
+            learnt_features(self.pixels, regions, self.edge_features).astype(np.float32),
+            self.photo_embedding,
         )
 
 
-@dataclass(frozen=True)
 class Namer:
-    vocabulary: Vocabulary
-    find_edges: EdgeFinder  # the one that the vocabulary's corrections were learnt with
-    embed: Embedder
+    """edge_network: the ONNX graph that the vocabulary's corrections were learnt with."""
 
-    def look(self, pixels: Array) -> View:
-        return View.of(pixels, self.find_edges, self.embed)
+    def __init__(self, edge_network: bytes, embedder: Path, vocabulary: Path) -> None:
+        self.vocabulary = Vocabulary.load(vocabulary)
+        self._find_edges = EdgeFinder(edge_network)
+        self._embed = Embedder(embedder, self.vocabulary.settings.patches)
 
-    def names(self, view: View, regions: Array, sure: float | None = None) -> list[Name]:
-        return self.vocabulary.names(self.vocabulary.chances(view.describe(regions)), sure)
+    def encode(self, pixels: Array) -> FeatureMaps:
+        return FeatureMaps.of(pixels, self._find_edges, self._embed)
+
+    def names(
+        self, maps: FeatureMaps, regions: Array, threshold: float | None = None
+    ) -> list[Name]:
+        probabilities = self.vocabulary.probabilities(maps.describe(regions))
+        return self.vocabulary.names(probabilities, threshold)
 
 
 @cache
 def shipped_namer() -> Namer:
     """It takes a second to open, so there is one, which threads share."""
-    vocabulary = Vocabulary.load(SHIPPED / VOCABULARY_FILE)
-    return Namer(
-        vocabulary,
-        EdgeFinder(BoundaryModel.load().edge_network, "default"),
-        Embedder(SHIPPED / EMBEDDER_FILE, vocabulary.settings.patches),
-    )
+    edge_network, _ = shipped_edge_network()
+    return Namer(edge_network, SHIPPED / "patches.onnx.gz", SHIPPED_VOCABULARY)

@@ -42,10 +42,8 @@ class Regions:
 
     def to_array(self) -> Array:
         """[H, W] bytes at the size of the upright photo: the id of each pixel's region."""
-        ids, size = (
-            (self._partition + 1).astype(np.uint8),
-            (self.picture.width, self.picture.height),
-        )
+        ids = (self._partition + 1).astype(np.uint8)
+        size = (self.picture.width, self.picture.height)
         return cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT)
 
     def to_png(self) -> bytes:

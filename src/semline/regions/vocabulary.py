@@ -10,9 +10,10 @@ from scipy.special import expit, softmax
 
 from semline.core.arrays import Array
 from semline.core.files import write_bytes
+from semline.core.model_files import SHIPPED
 
-VOCABULARY_FILE = "vocabulary.npz"
-_SHORTEST = 1e-6  # a speck may lie wholly on a patch that says nothing of itself
+SHIPPED_VOCABULARY = SHIPPED / "vocabulary.npz"
+_SHORTEST = 1e-6  # a speck may lie wholly on a register token, whose embedding is zero
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ class Descriptions:
 class Name:
     concept: str | None  # a WordNet sense, or None for "does not know"
     word: str | None
-    confidence: float  # the chance of the concept, with all that lies under it; 0 for None
+    confidence: float  # the probability of the concept and all that is under it; 0 for None
+
+    def is_same_as(self, other: "Name") -> bool:
+        return self.concept is not None and self.concept == other.concept
 
 
 UNKNOWN = Name(None, None, 0.0)
@@ -55,17 +59,17 @@ class Vocabulary:
     notice: str  # WordNet's licence asks that it goes with every copy
     members: Array  # [answers, phrases] whether the phrase's sense is the answer or under it
     vectors: Array  # [phrases, C] a sense may have several phrases
-    offsets: Array  # [phrases] added to the likeness: some things are commoner than others
+    offsets: Array  # [phrases] added to the similarity: some things are commoner than others
     outdoors: Array  # [C] from a photo's embedding to the logit that it was taken outdoors
     spread: Array  # [2, F] what is subtracted from an appearance, and what it is then divided by
     corrections: Array  # [phrases, C + F] learnt on outdoor photos, and zero but for stuff
 
     def save(self, path: Path) -> None:
-        fields = asdict(self)
-        arrays = {name: fields.pop(name) for name, v in vars(self).items() if hasattr(v, "shape")}
+        arrays = asdict(self)
+        header = {name: arrays.pop(name) for name in ("settings", "parents", "words", "notice")}
         arrays["vectors"] = self.vectors.astype(np.float16)  # most of the file
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, header=np.array(json.dumps(fields).encode()), **arrays)
+        np.savez_compressed(buffer, header=np.array(json.dumps(header).encode()), **arrays)
         write_bytes(path, buffer.getvalue())
 
     @classmethod
@@ -83,9 +87,9 @@ class Vocabulary:
 
     def logits(self, regions: Descriptions) -> Array:
         features = self.features(regions)
-        likeness = features[:, : self.vectors.shape[1]] @ self.vectors.T + self.offsets
+        similarity = features[:, : self.vectors.shape[1]] @ self.vectors.T + self.offsets
         corrections = expit(self.outdoors @ regions.photo) * features @ self.corrections.T
-        return likeness / self.settings.temperature + corrections
+        return similarity / self.settings.temperature + corrections
 
     def features(self, regions: Descriptions) -> Array:
         """[regions, C + F]"""
@@ -95,17 +99,16 @@ class Vocabulary:
         local = directions - self.settings.context * regions.photo
         return np.hstack([local, (regions.appearances - self.spread[0]) / self.spread[1]])
 
-    def chances(self, regions: Descriptions) -> Array:
+    def probabilities(self, regions: Descriptions) -> Array:
         """[regions, phrases] that add up to 1."""
         return softmax(self.logits(regions), axis=1)
 
-    def names(self, chances: Array, sure: float | None = None) -> list[Name]:
+    def names(self, probabilities: Array, threshold: float | None = None) -> list[Name]:
         """For each region, the narrowest answer that is likely enough with all that is under it."""
-        answers, totals = list(self.words), chances @ self.members.T
-        is_sure = totals >= (sure or self.settings.sure)
-        return [
-            Name(answers[best], self.words[answers[best]], round(float(total[best]), 3))
-            if likely[best]
-            else UNKNOWN
-            for total, likely, best in zip(totals, is_sure, is_sure.argmax(1), strict=True)
-        ]
+        answers, names = list(self.words.items()), []
+        for totals in probabilities @ self.members.T:
+            is_likely = totals >= (threshold or self.settings.sure)
+            narrowest = is_likely.argmax()
+            name = Name(*answers[narrowest], round(float(totals[narrowest]), 3))
+            names.append(name if is_likely.any() else UNKNOWN)
+        return names

@@ -1,14 +1,27 @@
 """Partition a picture: by mean shift, as the paper does, or along the ridges of an edge map."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
-from semline.boundaries.settings import RegionSettings
 from semline.core.arrays import Array
 from semline.photos.colour import to_lab
 from semline.segmentation.adjacency import Adjacency, join, pixel_pairs
 from semline.segmentation.features import region_means
 from semline.segmentation.merging import merge_levels
+
+
+@dataclass
+class RegionSettings:
+    """`regions` in `conf/model/edgenet.yaml` explains them."""
+
+    side: int
+    spatial_radius: int
+    colour_radius: float
+    smallest: int
+    faintest: float
+    weakest: float
 
 
 def colour_contrast(adjacency: Adjacency, lab: Array) -> Array:
@@ -23,10 +36,11 @@ def _absorb_small(regions: Array, lab: Array, smallest: int) -> Adjacency:
         adjacency = Adjacency.of(regions)
         by_contrast = adjacency.pairs[np.argsort(colour_contrast(adjacency, lab), kind="stable")]
         members, first_seen = np.unique(by_contrast, return_index=True)
+        nearest_pairs = by_contrast[first_seen // 2]  # the indices are into the flattened pairs
         small = np.bincount(regions.ravel())[members] < smallest
         if not small.any():
             return adjacency
-        regions = join(adjacency.count, by_contrast[first_seen[small] // 2])[regions]
+        regions = join(adjacency.count, nearest_pairs[small])[regions]
 
 
 def mean_shift_regions(pixels: Array, settings: RegionSettings) -> Adjacency:

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import shortest_path
 from semline.core.arrays import Array
 from semline.core.errors import SemlineError
 from semline.wordnet.database import as_word, word_of
+from semline.wordnet.lineage import lineage
 
 _SHORTEST_LINK = 1e-9  # a link of length zero would count as no link
 _MOST_LISTED, _SUGGESTED = 40, 5  # names, in a message
@@ -29,25 +30,13 @@ class Hierarchy:
         return list(self.parents)
 
     @cached_property
-    def _links(self) -> tuple[Array, Array]:
-        index = {node: i for i, node in enumerate(self.nodes)}
-        pairs = [(index[node], index[parent]) for node in index for parent in self.parents[node]]
-        children, parents = np.array(pairs, int).reshape(-1, 2).T
-        return children, parents
-
-    def _paths_from_observed(self, lengths: Array, upwards: bool) -> Array:
-        graph = sparse.csr_array((lengths, self._links), (len(self.nodes),) * 2)
-        return shortest_path(
-            graph, directed=upwards, indices=list(map(self.nodes.index, self.observed))
-        )
-
-    @cached_property
     def members(self) -> Array:
         """[nodes, observed] whether a concept is the node or lies under it.
 
         Summing over these sets counts a concept once, even where it has several parents.
         """
-        return np.isfinite(self._paths_from_observed(np.ones(len(self._links[0])), True)).T
+        lineages = [lineage(concept, self.parents) for concept in self.observed]
+        return np.array([[node in above for above in lineages] for node in self.nodes])
 
     @cached_property
     def information(self) -> Array:
@@ -57,17 +46,24 @@ class Hierarchy:
     @cached_property
     def distances(self) -> Array:
         """[observed, observed] shortest paths. A link is as long as the information it adds."""
-        children, parents = self._links
+        index = {node: i for i, node in enumerate(self.nodes)}
+        links = [(index[node], index[parent]) for node in index for parent in self.parents[node]]
+        children, parents = np.array(links, int).reshape(-1, 2).T
         lengths = self.information[children] - self.information[parents] + _SHORTEST_LINK
-        return self._paths_from_observed(lengths, False)[
-            :, list(map(self.nodes.index, self.observed))
-        ]
+        graph = sparse.csr_array((lengths, (children, parents)), (len(index), len(index)))
+        observed = [index[concept] for concept in self.observed]
+        return shortest_path(graph, directed=False, indices=observed)[:, observed]
 
     def with_words(self, words: Mapping[str, str]) -> "Hierarchy":
         """Its nodes answer to their plain `words` too, and those replace senses as names."""
         plain = {word: node for node, word in words.items() if node in self.parents}
         aliases = {name: concept for name, concept in self.names.items() if name != concept}
         return replace(self, names=dict(sorted((plain | aliases).items())))
+
+    @property
+    def has_vocabulary_words(self) -> bool:
+        """Whether `with_words` named it. A data set's own names cover only what is observed."""
+        return not set(self.names.values()) <= set(self.observed)
 
     def find(self, name: str) -> int:
         """The node for a concept, for its word alone, or for one of the data set's names."""

@@ -1,25 +1,27 @@
-"""Ways through WordNet, given the parents of each node."""
+"""Paths through WordNet, given the parents of each node."""
 
 from collections import deque
 from collections.abc import Mapping
 
+Parents = Mapping[str, list[str]]
 
-def lineage(concept: str, parents: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    """The concept and each of its ancestors, with the shortest way up to it."""
-    ways, pending = {concept: [concept]}, deque([concept])
+
+def lineage(concept: str, parents: Parents) -> dict[str, list[str]]:
+    """The concept and each of its ancestors, with the shortest path up to it."""
+    paths, pending = {concept: [concept]}, deque([concept])
     while pending:
         node = pending.popleft()
         for parent in parents[node]:
-            if parent not in ways:
-                ways[parent] = [*ways[node], parent]
+            if parent not in paths:
+                paths[parent] = [*paths[node], parent]
                 pending.append(parent)
-    return ways
+    return paths
 
 
-def ways_to_meet(
-    first: str, second: str, parents: Mapping[str, list[str]]
-) -> tuple[list[str], list[str]]:
-    """The ways up from two concepts to the ancestor that they share after the fewest steps."""
-    ours, theirs = lineage(first, parents), lineage(second, parents)
-    meeting = min((n for n in ours if n in theirs), key=lambda n: len(ours[n]) + len(theirs[n]))
-    return ours[meeting], theirs[meeting]
+def path_between(first: str, second: str, parents: Parents) -> tuple[list[str], str]:
+    """The nodes from one concept up to a common ancestor and down to the other; that ancestor."""
+    up, down = lineage(first, parents), lineage(second, parents)
+    common = [node for node in up if node in down]
+    ancestor = min(common, key=lambda node: len(up[node]) + len(down[node]))
+    below_ancestor = down[ancestor][:-1]
+    return [*up[ancestor], *reversed(below_ancestor)], ancestor

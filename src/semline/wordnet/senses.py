@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from semline.core.errors import SemlineError
-from semline.core.model_files import SHIPPED
 from semline.datasets.photo_sets import siftflow
 from semline.datasets.spreadsheet import read_sheet
 from semline.wordnet.database import WordNet, as_word
 
 SENSES_FILE = "senses.csv"
+_SIFTFLOW_SENSES = Path(__file__).with_name("siftflow_senses.csv")
 
 
 def _chosen_senses(root: Path, wordnet: WordNet) -> dict[str, str]:
@@ -27,7 +27,7 @@ def _chosen_senses(root: Path, wordnet: WordNet) -> dict[str, str]:
             raise ValueError(f"{row['name']} already has another sense")
 
     if sheet or siftflow(root):
-        read_sheet(sheet or SHIPPED / "siftflow_senses.csv", ("name", "sense"), add)
+        read_sheet(sheet or _SIFTFLOW_SENSES, ("name", "sense"), add)
     return chosen
 
 

@@ -8,9 +8,11 @@ from scipy import ndimage
 from scipy.stats import spearmanr
 
 from semline.core.arrays import Array
+from semline.datasets.segmentations import Segmented, outlines, typical_segments
 from semline.metrics.boundaries import TOLERANCE
 from semline.metrics.lines import interval
 from semline.segmentation.adjacency import Adjacency
+from semline.wordnet.hierarchy import Hierarchy
 
 _RESAMPLES = 500
 
@@ -23,6 +25,19 @@ def others_who_drew(adjacency: Adjacency, drawn: Sequence[Array]) -> Array:
     reach = TOLERANCE * np.hypot(*adjacency.regions.shape)
     votes = np.sum([ndimage.distance_transform_edt(~mask) <= reach for mask in drawn], 0)
     return (adjacency.mean_along(votes) - 1) / (len(drawn) - 1)
+
+
+def distances_and_shares(item: Segmented, hierarchy: Hierarchy, shortest: int) -> Array:
+    """[boundaries, 2] for those of at least `shortest` steps between two named segments."""
+    adjacency = Adjacency.of(typical_segments(item))
+    concepts = np.full(adjacency.count, -1)
+    for segment, sense in item.segment_names.items():
+        if sense in hierarchy.observed:
+            concepts[segment] = hierarchy.observed.index(sense)
+    first, second = concepts[adjacency.pairs].T
+    shares = others_who_drew(adjacency, outlines(item)[0])
+    kept = (first >= 0) & (second >= 0) & (adjacency.lengths >= shortest)
+    return np.column_stack([hierarchy.distances[first, second], shares])[kept]
 
 
 def resamples(images: int) -> Array:

@@ -1,6 +1,6 @@
 """Score Eq. 1 and Eq. 2 with concepts from several sources, with and without WordNet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +11,7 @@ from semline.boundaries.model import BoundaryModel
 from semline.boundaries.priors import Priors
 from semline.boundaries.weights import Calibration, equation_1, equation_2
 from semline.core.arrays import Array
-from semline.datasets.berkeley import typical_segments
-from semline.datasets.segmentations import Segmented, outlines
+from semline.datasets.segmentations import Segmented, outlines, typical_segments
 from semline.metrics.boundaries import count_image, scores
 from semline.metrics.lines import interval
 from semline.photos.colour import to_lab
@@ -36,14 +35,14 @@ class Matched:
 def match_concepts(item: Segmented, model: BoundaryModel, namer: Namer) -> Matched:
     """By the paper's features, by the namer, and by the true segment that a region lies in most."""
     pixels, top_k = read_picture(item.image, model.regions.side).pixels, model.concepts.top_k
-    adjacency, view = mean_shift_regions(pixels, model.regions), namer.look(pixels)
-    regions, segments = adjacency.regions, typical_segments(item.labels)
+    adjacency, maps = mean_shift_regions(pixels, model.regions), namer.encode(pixels)
+    regions, segments = adjacency.regions, typical_segments(item)
     # Only the observed concepts have distances and priors.
     is_sense = np.equal.outer(namer.vocabulary.senses, model.priors.hierarchy.observed)
 
     def ranked(partition: Array) -> Array:
-        chances = namer.vocabulary.chances(view.describe(partition)) @ is_sense
-        return np.argsort(-chances, axis=1)
+        probabilities = namer.vocabulary.probabilities(maps.describe(partition)) @ is_sense
+        return np.argsort(-probabilities, axis=1)
 
     overlaps = np.zeros((adjacency.count, segments.max() + 1), int)
     np.add.at(overlaps, (regions, segments), 1)
@@ -57,23 +56,21 @@ def match_concepts(item: Segmented, model: BoundaryModel, namer: Namer) -> Match
 
 
 def _count(
-    images: Sequence[Matched], strengths: Sequence[Array], calibrating: int, thresholds: int
+    validation: Sequence[Matched],
+    test: Sequence[Matched],
+    weigh: Callable[[Matched], Array],
+    thresholds: int,
 ) -> Array:
-    """Counts for all but the first `calibrating` images, which place the thresholds.
+    """[images, thresholds, 4] counts on `test`, for the strengths that `weigh` gives.
 
-    Those part the length of the boundaries evenly, as the equations have very unlike ranges.
+    The equations have very unlike ranges, so the thresholds are quantiles on `validation`.
     """
-    seen = np.concatenate(
-        [
-            weights[image.adjacency.boundary_of]
-            for image, weights in zip(images[:calibrating], strengths, strict=False)
-        ]
-    )
+    seen = np.concatenate([weigh(image)[image.adjacency.boundary_of] for image in validation])
     above_weakest = seen[seen > seen.min()] if np.ptp(seen) else seen
     levels = np.quantile(above_weakest, np.arange(thresholds) / thresholds)
     tables = []
-    for image, weights in zip(images[calibrating:], strengths[calibrating:], strict=True):
-        ranks = (np.searchsorted(levels, weights, "right") + 0.5) / (thresholds + 1)
+    for image in test:
+        ranks = (np.searchsorted(levels, weigh(image), "right") + 0.5) / (thresholds + 1)
         tables.append(count_image(image.adjacency.paint(ranks), image.drawn, thresholds))
     return np.array(tables)
 
@@ -94,22 +91,25 @@ def score_equations(
     validation: Sequence[Matched], test: Sequence[Matched], priors: Priors, thresholds: int
 ) -> dict[str, Any]:
     """ODS on `test`, and the paired interval of what WordNet adds. `validation` calibrates."""
-    images, wordnet = [*validation, *test], priors.hierarchy.distances
+    wordnet, product = priors.hierarchy.distances, priors.product
+    flat = 1 - np.eye(len(wordnet))
 
-    def tables(source: str, distances: Array) -> list[Array]:
-        sides = [image.sides[source] for image in images]
-        fitted = Calibration.fit(
-            np.concatenate(sides[: len(validation)]), distances, priors.product
-        )
-        first = [equation_1(pairs, distances, fitted) for pairs in sides]
-        second = [equation_2(pairs, distances, priors.product, fitted) for pairs in sides]
-        return [
-            _count(images, strengths, len(validation), thresholds) for strengths in (first, second)
-        ]
+    def counts(source: str, equation: str, distances: Array) -> Array:
+        seen = np.concatenate([image.sides[source] for image in validation])
+        calibration = Calibration.fit(seen, distances, product)
 
-    contrast = _count(images, [image.contrast for image in images], len(validation), thresholds)
+        def weigh(image: Matched) -> Array:
+            if equation == "eq1":
+                return equation_1(image.sides[source], distances, calibration)
+            return equation_2(image.sides[source], distances, product, calibration)
+
+        return _count(validation, test, weigh, thresholds)
+
+    contrast = _count(validation, test, lambda image: image.contrast, thresholds)
     results: dict[str, Any] = {"images": len(test), "contrast": round(scores(contrast)["ods"], 3)}
-    for source in images[0].sides:
-        pairs = zip(tables(source, wordnet), tables(source, 1 - np.eye(len(wordnet))), strict=True)
-        results[source] = {f"eq{n}": _compare(*pair) for n, pair in enumerate(pairs, 1)}
+    for source in test[0].sides:
+        results[source] = {
+            equation: _compare(counts(source, equation, wordnet), counts(source, equation, flat))
+            for equation in ("eq1", "eq2")
+        }
     return results

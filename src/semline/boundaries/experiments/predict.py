@@ -10,18 +10,16 @@ from semline.boundaries.model import BoundaryModel
 from semline.boundaries.settings import Weighting
 from semline.core.files import write_bytes
 from semline.core.parallel import default_threads, ordered_map
-from semline.segmentation.training.splits import SCORED_SPLITS, data_names, splits_of
+from semline.segmentation.training.splits import SCORED_SPLITS, splits_of
 from semline.training.run import Run
 
 
 def predict(run: Run) -> None:
-    model = BoundaryModel.load(run.trained.boundary_model)
-    detector = BoundaryDetector(
-        replace(model, weighting=Weighting(**dict(run.edge_config.weighting)))
-    )
+    config, model = run.edge_config, BoundaryModel.load(run.trained.boundary_model)
+    detector = BoundaryDetector(replace(model, weighting=Weighting(**dict(config.weighting))))
     jobs = [
         (item.image, run.work / name / f"{item.image.stem}.png")
-        for name in data_names(run)
+        for name in (config.data.name, config.named_data)
         for split in SCORED_SPLITS
         for item in splits_of(run, name)[split]
     ]

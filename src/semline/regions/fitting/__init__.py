@@ -1,1 +1,1 @@
-"""Make the patch embedder, the vocabulary and BSDS500's senses. It needs torch."""
+"""The stages that make the patch embedder, the vocabulary, and senses for BSDS500's segments."""

@@ -10,7 +10,7 @@ from semline.core.arrays import Array
 from semline.datasets.spreadsheet import read_sheet
 from semline.regions.vocabulary import NamingSettings, Vocabulary
 from semline.wordnet.database import WordNet
-from semline.wordnet.hierarchy import Hierarchy
+from semline.wordnet.lineage import lineage
 
 _PROMPT = "a photo of the {}."
 _PLACES = ("a photo taken outdoors.", "a photo taken indoors.")
@@ -37,24 +37,22 @@ def build_vocabulary(
 ) -> Vocabulary:
     """With no corrections yet. Any listed sense may be an answer, called by its first phrase."""
     phrases = [phrase for phrase in listed if phrase.kind != "ancestor"]
-    senses = [phrase.sense for phrase in phrases]
-    parents = wordnet.ancestry(senses)
-    hierarchy = Hierarchy(parents, senses, [1] * len(senses), {})
-    members = dict(zip(hierarchy.nodes, hierarchy.members, strict=True))
+    parents = wordnet.ancestry(phrase.sense for phrase in phrases)
+    lineages = [lineage(phrase.sense, parents) for phrase in phrases]
     words = {phrase.sense: phrase.name for phrase in reversed(listed)}
+    members = {node: [node in above for above in lineages] for node in words}
     # Of two nodes over the same senses, the lower one has more ancestors.
-    answers = sorted(words, key=lambda n: (members[n].sum(), -len(wordnet.ancestry([n])), n))
-    embedded = embed([*_PLACES, *(_PROMPT.format(phrase.name) for phrase in phrases)])
-    (outdoors, indoors), vectors = np.split(embedded, [len(_PLACES)])
+    answers = sorted(words, key=lambda n: (sum(members[n]), -len(lineage(n, parents)), n))
+    outdoors, indoors, *vectors = embed([*_PLACES, *(_PROMPT.format(p.name) for p in phrases)])
     return Vocabulary(
         settings,
         parents,
         {node: words[node] for node in answers},
         wordnet.notice,
         np.array([members[node] for node in answers]),
-        vectors,
+        np.array(vectors),
         np.array([offsets[phrase.kind] for phrase in phrases], np.float32),
         (outdoors - indoors) / settings.temperature,
         spread,
-        np.zeros((len(phrases), vectors.shape[1] + spread.shape[1]), np.float32),
+        np.zeros((len(phrases), len(outdoors) + spread.shape[1]), np.float32),
     )

@@ -34,11 +34,9 @@ def appearance_spread(photos: Sequence[Descriptions]) -> Array:
 
 
 def _stack(vocabulary: Vocabulary, photos: Sequence[Descriptions]) -> tuple[Tensor, Tensor]:
-    features, logits = (
-        torch.tensor(np.concatenate([step(regions) for regions in photos]))
-        for step in (vocabulary.features, vocabulary.logits)
-    )
-    return features, logits
+    features = np.concatenate([vocabulary.features(regions) for regions in photos])
+    logits = np.concatenate([vocabulary.logits(regions) for regions in photos])
+    return torch.tensor(features), torch.tensor(logits)
 
 
 def correct(
@@ -52,14 +50,15 @@ def correct(
     """Fit the corrections of the phrases that are stuff.
 
     allowed: [regions, phrases] the phrases that are right for each of the `named` regions.
-    unnamed: regions of more varied photos, which are to keep the chances that they have.
+    unnamed: regions of more varied photos, which are to keep the probabilities that they have.
     """
     stuff, wrong = torch.tensor(np.flatnonzero(is_stuff)), torch.tensor(~allowed)
-    (features, logits), (others, other_logits) = (_stack(vocabulary, p) for p in (named, unnamed))
+    features, logits = _stack(vocabulary, named)
+    others, other_logits = _stack(vocabulary, unnamed)
     _, labels, counts = np.unique(allowed, axis=0, return_inverse=True, return_counts=True)
     weights = torch.tensor(counts[labels] ** -0.5)  # or rare labels would count for nothing
     targets = other_logits.softmax(1)
-    trust = targets.amax(1)
+    confidences = targets.amax(1)
     change = torch.zeros(len(stuff), features.shape[1], requires_grad=True)
     optimiser = torch.optim.LBFGS(
         [change], max_iter=settings.iterations, line_search_fn="strong_wolfe"
@@ -68,12 +67,12 @@ def correct(
     def loss() -> Tensor:
         optimiser.zero_grad()
         corrections = _STEP * change.T
-        log_chances = logits.index_add(1, stuff, features @ corrections).log_softmax(1)
-        kept = other_logits.index_add(1, stuff, others @ corrections).log_softmax(1)
-        misses = -log_chances.masked_fill(wrong, _NEVER).logsumexp(1)
-        drifts = -(targets * kept).sum(1)
-        total = (weights * misses).sum() / weights.sum()
-        total = total + settings.anchor * (trust * drifts).sum() / trust.sum()
+        predicted = logits.index_add(1, stuff, features @ corrections).log_softmax(1)
+        anchored = other_logits.index_add(1, stuff, others @ corrections).log_softmax(1)
+        negative_log_likelihoods = -predicted.masked_fill(wrong, _NEVER).logsumexp(1)
+        cross_entropies = -(targets * anchored).sum(1)
+        total = (weights * negative_log_likelihoods).sum() / weights.sum()
+        total = total + settings.anchor * (confidences * cross_entropies).sum() / confidences.sum()
         total = total + settings.decay * corrections.square().sum()
         total.backward()
         return total

@@ -1,4 +1,4 @@
-"""Round a linear layer's weights to a few integer levels, with little change to its outputs."""
+"""Quantise a linear layer's weights to a few levels, with little change to its outputs."""
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +8,7 @@ _DAMPING = 0.03  # of the mean variance, for directions that the sample hardly s
 _BLOCK = 128  # columns whose errors are passed on in one product
 
 
-def round_weights(weights: Tensor, steps: Tensor, moments: Tensor) -> Tensor:
+def quantise(weights: Tensor, steps: Tensor, moments: Tensor) -> Tensor:
     """[out, in] multiples of each row's step, by GPTQ (Frantar et al., ICLR 2023).
 
     The columns that are still to be rounded make up for each column's error, as far as the
@@ -32,7 +32,7 @@ def round_weights(weights: Tensor, steps: Tensor, moments: Tensor) -> Tensor:
     return columns[order.argsort()].T.to(torch.int8)
 
 
-class RoundedLinear(nn.Module):
+class QuantisedLinear(nn.Module):
     """A linear layer as a product of bytes. It can be exported, but torch cannot run it.
 
     step: between a row's levels, in standard deviations of its weights.
@@ -49,7 +49,7 @@ class RoundedLinear(nn.Module):
         gains = (variances + _DAMPING * variances.median()) ** -0.25
         weights = layer.weight.detach() / gains
         steps = torch.maximum(step * weights.std(1), weights.abs().amax(1) / _LARGEST)
-        levels = round_weights(weights, steps, moments * gains.outer(gains))
+        levels = quantise(weights, steps, moments * gains.outer(gains))
         self.register_buffer("gains", gains)
         self.register_buffer("levels", levels.T.contiguous())
         self.register_buffer("steps", steps)

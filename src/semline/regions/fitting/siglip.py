@@ -12,7 +12,7 @@ from transformers import AutoTokenizer, SiglipTextModel, SiglipVisionModel
 
 from semline.core.arrays import Array
 from semline.network.export import trace
-from semline.regions.fitting.quantising import RoundedLinear
+from semline.regions.fitting.quantising import QuantisedLinear
 
 _TEXT_LENGTH = 64  # it was trained with this padding, and reads the last token
 _TEXTS_A_BATCH = 16
@@ -91,7 +91,7 @@ def load_embedder(name: str) -> PatchEmbedder:
 
 @torch.no_grad()
 def export_embedder(network: PatchEmbedder, samples: Iterable[Array], step: float) -> bytes:
-    """An ONNX graph with rounded weights, which suit photos like the [H, W, 3] `samples`."""
+    """An ONNX graph with quantised weights, which suit photos like the [H, W, 3] `samples`."""
     layers = {name: m for name, m in network.named_modules() if isinstance(m, nn.Linear)}
     moments = {name: torch.zeros(m.in_features, m.in_features) for name, m in layers.items()}
 
@@ -105,7 +105,7 @@ def export_embedder(network: PatchEmbedder, samples: Iterable[Array], step: floa
     for pixels in samples:
         network(torch.tensor(pixels)[None])
     for name, layer in layers.items():
-        network.set_submodule(name, RoundedLinear(layer, moments[name], step))
+        network.set_submodule(name, QuantisedLinear(layer, moments[name], step))
     for tensor in (network.patches.weight, network.positions):
         tensor.copy_(tensor.half())  # which compresses to little over half the size
     example = torch.zeros(1, 32, 48, 3, dtype=torch.uint8)

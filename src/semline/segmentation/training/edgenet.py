@@ -1,4 +1,4 @@
-"""EdgeNet: for each pixel, the chance that a person would draw a boundary there."""
+"""EdgeNet: for each pixel, the probability that a person would draw a boundary there."""
 
 import torch
 from torch import Tensor, nn

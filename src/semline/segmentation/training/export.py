@@ -10,7 +10,7 @@ from semline.network.export import trace
 from semline.segmentation.training.edgenet import EdgeNet
 
 
-class _Chances(nn.Module):
+class _WithSigmoid(nn.Module):
     def __init__(self, network: EdgeNet) -> None:
         super().__init__()
         self.network = network
@@ -22,7 +22,7 @@ class _Chances(nn.Module):
 
 def export_edge_network(network: EdgeNet) -> bytes:
     example = torch.zeros(1, 64, 64, 3, dtype=torch.uint8)
-    model = trace(_Chances(network.cpu()), example, ["edges", "features"], any_size=True)
+    model = trace(_WithSigmoid(network.cpu()), example, ["edges", "features"], any_size=True)
     # Weights of half precision give the same maps, and compress to little over half the size.
     for tensor in model.graph.initializer:
         if tensor.data_type == onnx.TensorProto.FLOAT:

@@ -22,9 +22,8 @@ def _agreement(item: Segmented, spread: float) -> Array:
         cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 5).clip(max=10)
         for mask in outlines(item)[0]
     )
-    return (255 * np.mean([np.exp(-((d / spread) ** 2) / 2) for d in distances], 0)).astype(
-        np.uint8
-    )
+    nearness = [np.exp(-((distance / spread) ** 2) / 2) for distance in distances]
+    return (255 * np.mean(nearness, 0)).astype(np.uint8)
 
 
 @cache
@@ -45,14 +44,15 @@ class EdgeSamples(Dataset[tuple[Array, Array]]):
         index, rng = seeded_sample(self.config.seed, key)
         edges, crop = self.config.edges, self.config.edges.crop
         both = _pixels_and_agreement(self.items[index % len(self.items)], edges.spread)
-        zoom, size = np.exp(rng.uniform(*np.log(edges.zoom))), np.array(both.shape[1::-1])
+        zoom = np.exp(rng.uniform(*np.log(edges.zoom)))
+        size = np.array([both.shape[1], both.shape[0]])
         centre = size / 2 + (size - 0.7 * crop / zoom).clip(0) * rng.uniform(-0.5, 0.5, 2)
         angle = rng.uniform(-1, 1)
         angle *= edges.upright_degrees if rng.random() < edges.upright_share else 180
         matrix = cv2.getRotationMatrix2D(centre.tolist(), angle, zoom)
         matrix[:, 2] += crop / 2 - centre
         view = cv2.warpAffine(both, matrix, (crop, crop), borderMode=cv2.BORDER_REFLECT)
-        view = view[:, :: rng.choice([-1, 1])]
+        view = view[:, :: rng.choice([-1, 1])]  # mirrored or not
         self.recolour.set_random_seed(int(rng.integers(2**31)))
         pixels = self.recolour(image=np.ascontiguousarray(view[..., :3]))["image"]
         return pixels, view[..., 3] / np.float32(255)

@@ -23,14 +23,11 @@ def train(run: Run) -> None:
 
     def build() -> tuple[EdgeModule, Loaders]:
         network = EdgeNet(config.backbone.spec, config.edges.width, config.edges.crop)
-        samples, images = (
-            EdgeSamples(config, splits["train"]),
-            EdgeValidation(config, splits["val"]),
-        )
+        module = EdgeModule(network.train(), config, splits["val"])
+        samples = EdgeSamples(config, splits["train"])
+        images = EdgeValidation(config, splits["val"])
         # Validation images differ in shape, so they come one at a time.
-        return EdgeModule(network.train(), config, splits["val"]), Loaders(
-            config, samples, images, 1
-        )
+        return module, Loaders(config, samples, images, 1)
 
     def save(network: EdgeNet) -> None:
         write_bytes(run.edge_network, export_edge_network(network))

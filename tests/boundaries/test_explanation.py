@@ -107,3 +107,6 @@ def test_in_a_browser_pointing_outlines_a_boundary_on_a_photo_that_stays_in_view
         assert outlined.get_attribute("data-boundary") == "0"
         assert page.locator("figure span:visible").all_inner_texts() == rows[0]["names"]
         assert page.locator("article.chosen").bounding_box()["y"] > 0
+        assert page.locator(".line").is_visible() and not page.locator("#map").is_visible()
+        page.check("#show-map")
+        assert page.locator("#map").is_visible() and not page.locator(".line").is_visible()

@@ -1,4 +1,5 @@
 import itertools
+import re
 import shutil
 
 import numpy as np
@@ -73,6 +74,13 @@ def test_each_term_is_what_its_step_adds_to_the_maps_of_the_simpler_methods():
 def test_a_copy_of_the_shipped_model_names_regions_as_the_default_does(flower):
     detector = semline.BoundaryDetector(shutil.copy(SHIPPED_MODEL, "copy.npz"))
     assert detector.detect(load_sample_image("flower.jpg")).explain() == flower.explain()
+
+
+def test_the_page_tells_two_unnamed_sides_apart(monkeypatch):
+    monkeypatch.setattr("semline.boundaries.naming._THRESHOLD", 2)
+    page = semline.BoundaryDetector().detect(street(0)[0]).to_html()
+    headings = {re.sub("<.*?>", "", heading) for heading in re.findall("<h2>.*</h2>", page)}
+    assert headings == {"region A | region B"}
 
 
 def test_a_sentence_follows_the_sign_of_its_own_number():

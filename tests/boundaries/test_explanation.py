@@ -83,6 +83,13 @@ def test_the_page_tells_two_unnamed_sides_apart(monkeypatch):
     assert headings == {"region A | region B"}
 
 
+def test_two_regions_of_one_name_are_not_called_unlike_things(flower):
+    alike = [row for row in flower.explain() if row["names"][0] and len(set(row["names"])) == 1]
+    terms = [term for row in alike for term in row["terms"] if term["cause"] == "concepts"]
+    assert any(term["counts"] == "for" for term in terms)
+    assert not any("things" in term["text"] for term in terms)
+
+
 def test_a_sentence_follows_the_sign_of_its_own_number():
     _, distance, priors = terms_of({"start": 0.5, "distance": 0.4, "priors": 0.7}, 0.5)
     assert (distance.value, distance.counts) == (-0.1, "against") and "close" in distance.text

@@ -3,25 +3,26 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-# What a cause says when it counts for the boundary, and when it counts against it.
+# What a cause says when it counts for the boundary, and when it counts against it. None says what
+# the sides are: their names come from elsewhere, and may be the same whatever the method guessed.
 _SENTENCES = {
     "edge": ("The network sees a clear edge", "The network sees only a faint edge"),
     "colour": ("The colour changes clearly", "The colour changes little"),
     "concepts": (
-        "A rough guess from texture and colour takes the sides for unlike things",
-        "A rough guess from texture and colour takes the sides for like things",
+        "Texture and colour do not clearly match across it",
+        "Texture and colour match across it",
     ),
     "contour": (
         "The longer contour that it is part of is clearer",
         "The longer contour that it is part of is fainter",
     ),
     "distance": (
-        "Texture and colour suggest concepts that are far apart in WordNet",
-        "Texture and colour suggest concepts that are close in WordNet",
+        "The method's own guesses, from texture and colour, are far apart in WordNet",
+        "The method's own guesses, from texture and colour, are close in WordNet",
     ),
     "priors": (
-        "Weighing those concepts by the priors raises it",
-        "Weighing those concepts by the priors lowers it",
+        "Weighing those guesses by the priors raises it",
+        "Weighing those guesses by the priors lowers it",
     ),
 }
 _START = "The equation starts from one half"

@@ -104,7 +104,8 @@ def _paint_regions(item: Segmented, size: tuple[int, int] | None) -> tuple[Array
     if item.labels.suffix != ".mat":
         return labelme.paint_regions(item.labels, size)
     classes, class_names = _class_map(item)
-    regions, names = np.full(classes.shape, -1, np.int32), list[str]()
+    regions: Array = np.full(classes.shape, -1, np.int32)
+    names: list[str] = []
     for number in np.intersect1d(classes, list(class_names)):
         parts, count = ndimage.label(classes == number, np.ones((3, 3)))
         regions[parts > 0] = parts[parts > 0] - 1 + len(names)

@@ -109,6 +109,7 @@ class Vocabulary:
         for totals in probabilities @ self.members.T:
             is_likely = totals >= (threshold or self.settings.sure)
             narrowest = is_likely.argmax()
-            name = Name(*answers[narrowest], round(float(totals[narrowest]), 3))
+            concept, word = answers[narrowest]
+            name = Name(concept, word, round(float(totals[narrowest]), 3))
             names.append(name if is_likely.any() else UNKNOWN)
         return names

@@ -108,17 +108,19 @@ STAGES = [
         (PHOTOS, f"{stage} one")
         for stage in ("prepare", "augment", "train", "package", "predict", "evaluate")
     ),
-    (None, "collect one"),
     (None, "report"),
-    (PHOTOS, "colour_words one"),
-    (NAMED, "model_labels one"),
-    (None, "boundaries.wordnet"),
+    (
+        PHOTOS,
+        "simplification.colour_words:fit_colour_words own runs/one/splits/train.jsonl words.json",
+    ),
+    (NAMED, "training.lines.model_labels:model_labels one"),
+    (None, "wordnet.fetching:fetch_wordnet"),
     (None, "configure boundaries.yaml boundaries"),
     (None, "configure boundaries.yaml boundaries/learnt"),
-    (2 * MAPS, "boundaries.train boundaries"),
-    (NAMED, "boundaries.fit boundaries"),
-    (2 * MAPS, "boundaries.predict boundaries/learnt"),
-    (2 * MAPS, "boundaries.evaluate boundaries/learnt"),
+    (2 * MAPS, "segmentation.training.train:train boundaries"),
+    (NAMED, "boundaries.experiments.fit:fit boundaries"),
+    (2 * MAPS, "boundaries.experiments.predict:predict boundaries/learnt"),
+    (2 * MAPS, "boundaries.experiments.evaluate:evaluate boundaries/learnt"),
 ]
 PARAMS = {
     "params.yaml": {
@@ -155,8 +157,8 @@ def jobs():
         yield name, "command", size, ["-m", "semline", *shlex.split(command)]
         yield name, "Python", size, ["-c", PRELUDE + python]
     for size, command in STAGES:
-        module, *arguments = command.split()
-        yield module, "DVC stage", size, ["-m", f"semline.stages.{module}", *arguments]
+        words = command.split()
+        yield words[0].rpartition(":")[2], "DVC stage", size, ["-m", "semline.stages", *words]
 
 
 def main():

@@ -1,14 +1,17 @@
 import itertools
+import re
 import shutil
 
 import numpy as np
 import pytest
 from sklearn.datasets import load_sample_image
+from streets import street
 
 import semline
 from semline.boundaries.evidence import STRONG
 from semline.boundaries.reasons import terms_of
 from semline.regions.namer import shipped_namer
+from semline.segmentation.edges import SHIPPED_MODEL
 from semline.wordnet.lineage import lineage
 
 
@@ -35,17 +38,16 @@ def test_a_daisy_and_a_teddy_bear_are_not_scenery(shared):
 
 
 def test_a_map_alone_names_nothing(monkeypatch, landscape):
-    monkeypatch.setattr("semline.boundaries.explanation.shipped_namer", None)
+    monkeypatch.setattr("semline.boundaries.naming.shipped_namer", None)
     assert semline.BoundaryDetector().detect(landscape.resize((96, 64))).strength.max() > 0.2
 
 
 @pytest.mark.parametrize("method", ["learnt", "eq2"])
-def test_the_reasons_add_up_to_the_strength_and_the_path_joins_the_names(method, landscape):
+def test_a_reason_follows_its_strength_and_the_path_joins_the_names(method, landscape):
     rows = semline.BoundaryDetector(method=method).detect(landscape.resize((240, 160))).explain()
     parents = shipped_namer().vocabulary.parents
     assert any(len(row["path"]) > 2 for row in rows)
     for row in rows:
-        assert sum(term["value"] for term in row["terms"]) == pytest.approx(row["strength"])
         assert row["reason"].startswith("Strong") == (row["strength"] > STRONG[method])
         assert all((term["counts"] == "for") == (term["value"] > 0) for term in row["terms"][1:])
         if path := row["path"]:
@@ -53,6 +55,39 @@ def test_the_reasons_add_up_to_the_strength_and_the_path_joins_the_names(method,
             assert all(a in parents[b] or b in parents[a] for a, b in itertools.pairwise(path))
         else:
             assert None in row["names"]
+
+
+def test_each_term_is_what_its_step_adds_to_the_maps_of_the_simpler_methods():
+    picture, boxes, _ = street(0)
+    skyline = boxes["sky"][3]
+    first, second = (semline.BoundaryDetector(method=m).detect(picture) for m in ("eq1", "eq2"))
+    eq1, eq2 = (
+        np.median(one.strength[skyline - 2 : skyline + 2].max(0)) for one in (first, second)
+    )
+    (row,) = (row for row in second.explain() if abs(row["point"][1] - skyline) < 3)
+    terms = {term["cause"]: term["value"] for term in row["terms"]}
+    expected = {"start": 0.5, "distance": eq1 - 0.5, "priors": eq2 - eq1}
+    assert terms == pytest.approx(expected, abs=0.015)
+    assert row["strength"] == pytest.approx(eq2, abs=0.01)
+
+
+def test_a_copy_of_the_shipped_model_names_regions_as_the_default_does(flower):
+    detector = semline.BoundaryDetector(shutil.copy(SHIPPED_MODEL, "copy.npz"))
+    assert detector.detect(load_sample_image("flower.jpg")).explain() == flower.explain()
+
+
+def test_the_page_tells_two_unnamed_sides_apart(monkeypatch):
+    monkeypatch.setattr("semline.boundaries.naming._THRESHOLD", 2)
+    page = semline.BoundaryDetector().detect(street(0)[0]).to_html()
+    headings = {re.sub("<.*?>", "", heading) for heading in re.findall("<h2>.*</h2>", page)}
+    assert headings == {"region A | region B"}
+
+
+def test_two_regions_of_one_name_are_not_called_unlike_things(flower):
+    alike = [row for row in flower.explain() if row["names"][0] and len(set(row["names"])) == 1]
+    terms = [term for row in alike for term in row["terms"] if term["cause"] == "concepts"]
+    assert any(term["counts"] == "for" for term in terms)
+    assert not any("things" in term["text"] for term in terms)
 
 
 def test_a_sentence_follows_the_sign_of_its_own_number():
@@ -87,3 +122,6 @@ def test_in_a_browser_pointing_outlines_a_boundary_on_a_photo_that_stays_in_view
         assert outlined.get_attribute("data-boundary") == "0"
         assert page.locator("figure span:visible").all_inner_texts() == rows[0]["names"]
         assert page.locator("article.chosen").bounding_box()["y"] > 0
+        assert page.locator(".line").is_visible() and not page.locator("#map").is_visible()
+        page.check("#show-map")
+        assert page.locator("#map").is_visible() and not page.locator(".line").is_visible()

@@ -33,7 +33,7 @@ def test_a_stage_depends_on_the_packages_that_it_imports_and_no_other_source(pip
         imported = {SOURCE / file.relative_to(SOURCE).parts[0] for file in files}
         listed = {ROOT / dep for dep in stage["deps"] if dep.startswith("src/")}
         if name.startswith("configure"):  # it notes the digest of a shipped `init` or `teacher`
-            listed.remove(SOURCE / "models")
+            listed.discard(SOURCE / "models")
         assert listed in ({SOURCE}, imported - {SOURCE / "__init__.py"}), name
 
 

@@ -1,10 +1,7 @@
 """The stages of pipelines/levelling, alone and through its dvc.yaml, on a few generated photos."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +10,7 @@ import yaml
 from buildings import building, true_heights
 from conftest import ROOT, seascape
 from PIL import Image
+from projects import copy_project, sh
 
 from semline.core.files import read_json, write_json
 from semline.core.model_files import SHIPPED
@@ -37,46 +35,6 @@ MODEL = SHIPPED / "default.onnx"
 SPLITS, WATER = Path("runs/default/splits"), Path("pipelines/levelling/water.txt")
 OUT = Path("out.json")
 PIPELINE = "pipelines/levelling/dvc.yaml"
-
-
-def sh(command, folder):
-    names = {
-        f"GIT_{role}_{field}": "test"
-        for role in ("AUTHOR", "COMMITTER")
-        for field in ("NAME", "EMAIL")
-    }
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {
-        k: v for k, v in os.environ.items() if not k.startswith(("MLFLOW_TRACKING", "DVC_ROOT"))
-    }
-    done = subprocess.run(
-        command,
-        shell=True,
-        cwd=folder,
-        env=environment | names | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def copy_project(folder, *pipelines):
-    for name in ("conf", "src/semline", "pipelines/hydra_plugins"):
-        shutil.copytree(
-            ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.onnx", "__pycache__")
-        )
-    for name in (
-        *pipelines,
-        "src/stage.py",
-        ".gitignore",
-        ".dvcignore",
-        ".dvc/config",
-        ".dvc/.gitignore",
-    ):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, folder / name)
-    return folder
 
 
 def sea(level, angle=0):

@@ -300,6 +300,8 @@ class EdgeNetConfig(Config):
         yield "split.test", "model"  # its data sets bring their own
         yield "split.fold", "model"
         yield "backbone.pruned", "model"
+        if self.transforms.arguments.get("transforms") != self.edges.recolour:
+            yield "edges.recolour", "transforms"
         if self.weighting.method != "learnt":
             yield "weighting.semantic_gain", "weighting.method"
             yield "weighting.wordnet", "weighting.method"

@@ -1,4 +1,4 @@
-"""Check every image and label, and carve the seeded splits that the data set lacks."""
+"""Check every image and label, and hold_out the seeded splits that the data set lacks."""
 
 import hashlib
 import json

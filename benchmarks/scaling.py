@@ -111,7 +111,7 @@ STAGES = [
     (None, "report"),
     (
         PHOTOS,
-        "simplification.colour_words:fit_colour_words own runs/one/splits/train.jsonl words.json",
+        "simplification.colour_words:fit_colour_words own runs/one/splits/train.jsonl w.json",
     ),
     (NAMED, "training.lines.model_labels:model_labels one"),
     (None, "wordnet.fetching:fetch_wordnet"),

@@ -34,7 +34,7 @@ def _faint_lines(run: Run, labels: list[Record]) -> dict[str, Any]:
     table = reliability(*scores_and_marks(pairs))
     return {
         "auc_r": rounded_scores(count_lines(pairs).sum(0))["auc_r"],
-        "calibration_error": calibration_error(table),
+        "calibration_error": calibration_error(table) if table else None,
         "reliability": table,
     }
 

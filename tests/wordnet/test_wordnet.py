@@ -22,6 +22,12 @@ def test_a_link_is_as_long_as_the_information_it_adds(parents):
     assert to_sky == pytest.approx(2 * np.log(28 / 8))
 
 
+def test_a_vocabularys_words_are_recognised_even_where_a_data_set_has_the_same(parents):
+    words = {concept: concept.partition(".")[0] for concept in CONCEPTS}
+    own = Hierarchy(parents, CONCEPTS, [1] * 4, {word: node for node, word in words.items()})
+    assert not own.has_vocabulary_words and own.with_words(words).has_vocabulary_words
+
+
 def test_a_path_turns_at_the_nearest_common_ancestor_through_either_parent(parents):
     for other, ancestor in (("grass.n.01", "plant.n.02"), ("road.n.01", "artifact.n.01")):
         path = ["hedge.n.01", ancestor, other]

@@ -57,6 +57,8 @@ class Hierarchy:
     def with_words(self, words: Mapping[str, str]) -> "Hierarchy":
         """Its nodes answer to their plain `words` too, and those replace senses as names."""
         plain = {word: node for node, word in words.items() if node in self.parents}
+        # Any of those may be observed. The root is not, so `has_vocabulary_words` can always tell.
+        plain |= {word_of(node): node for node in self.nodes if not self.parents[node]}
         aliases = {name: concept for name, concept in self.names.items() if name != concept}
         return replace(self, names=dict(sorted((plain | aliases).items())))
 

@@ -16,7 +16,7 @@ from semline.geometry.candidates import candidate_lines, end_distance
 from semline.geometry.grid import to_grid
 from semline.geometry.lines import as_lines, mirror, runs_backwards
 from semline.geometry.overlap import miou
-from semline.network.grid_peaks import _lines_at
+from semline.network.grid_peaks import lines_at
 from semline.network.onnx_weights import load_exported_network
 from semline.network.pooling import pool_boxes, pool_lines
 from semline.network.precision import autocast, keep_first_convolution_exact
@@ -155,7 +155,7 @@ def test_an_eight_bit_export_can_be_trained_again_and_stands_only_for_its_own_we
 def test_gridnet_decodes_the_grid_that_its_targets_use(tmp_path):
     network = untrained(TINY_GRID, tmp_path / "model.safetensors")
     lines = np.random.default_rng(0).uniform(0, 1, (20, 4))
-    decoded = _lines_at(torch.tensor(to_grid(lines, 40, 32)), network.spec.head).numpy()
+    decoded = lines_at(torch.tensor(to_grid(lines, 40, 32)), network.spec.head).numpy()
     assert np.diag(miou(decoded, lines)) == pytest.approx(1)
 
 

@@ -14,6 +14,7 @@ from semline.geometry.lines import scale
 from semline.metrics import boundaries, lines
 
 _NO_ID = -1
+_UNIT_REACH = 2.5  # `propose` gives points up to a side's length outside the unit square
 
 
 def _array(values: Any) -> Array:
@@ -22,11 +23,23 @@ def _array(values: Any) -> Array:
     return np.asarray(values)
 
 
-def _lines(values: Any) -> Array:
-    found = _array(values).astype(float)
-    if found.size and (found.ndim != 2 or found.shape[1] != 4):
-        raise ValueError(f"lines have the shape [N, 4], not {list(found.shape)}")
-    return found.reshape(-1, 4)
+def _check_pixels(given: Array, width: float, height: float) -> None:
+    is_near_origin = (np.abs(given) < _UNIT_REACH).all()
+    # Lines in pixels are that short only if they cut off the corner, with an end on each axis.
+    cuts_corner = np.isclose(given.reshape(-1, 2), 0, atol=1e-3).any(1).all()
+    if is_near_origin and not cuts_corner and max(width, height) > _UNIT_REACH:
+        raise ValueError(
+            f"the lines of a {width:g} x {height:g} image are in the unit square; "
+            "pass pixels: multiply x by its width and y by its height"
+        )
+
+
+def _unit_lines(values: Any, width: float, height: float) -> Array:
+    given = _array(values).astype(float)
+    if given.size and (given.ndim != 2 or given.shape[1] != 4):
+        raise ValueError(f"lines have the shape [N, 4], not {list(given.shape)}")
+    _check_pixels(given, width, height)
+    return scale(given.reshape(-1, 4), 1 / width, 1 / height)
 
 
 def _key(image_id: Any, labels: Array) -> int:
@@ -75,8 +88,8 @@ class LineScores(_ImageCounts):
         `height`, and may have `primary`, the index of that line, and `id`.
         """
         for found, true in zip(preds, target, strict=True):
-            to_unit = 1 / float(true["width"]), 1 / float(true["height"])
-            predicted, labels = (scale(_lines(image["lines"]), *to_unit) for image in (found, true))
+            size = float(true["width"]), float(true["height"])
+            predicted, labels = (_unit_lines(image["lines"], *size) for image in (found, true))
             if found.get("scores") is not None:
                 predicted = predicted[np.argsort(-_array(found["scores"]), kind="stable")]
             primary = None if true.get("primary") is None else int(true["primary"])

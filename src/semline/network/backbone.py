@@ -9,6 +9,7 @@ from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor, nn
 
 from semline.core.errors import SemlineError
+from semline.network.images import to_byte_range
 from semline.network.plugins import build_part
 from semline.network.pruning import resize_blocks
 from semline.network.spec import BackboneSpec
@@ -87,7 +88,11 @@ class Backbone(nn.Module):
         return self
 
     def normalise(self, images: Tensor) -> Tensor:
-        """[B, H, W, 3] bytes to [B, 3, H, W] floats, which are channels-last in memory."""
+        """[B, H, W, 3] bytes, or floats from 0 to 1, to [B, 3, H, W] as the trunk takes them."""
+        return self.normalise_byte_range(to_byte_range(images))
+
+    def normalise_byte_range(self, images: Tensor) -> Tensor:
+        """From values of 0 to 255, of any type. The result is channels-last in memory."""
         return (images.permute(0, 3, 1, 2).float() - self.mean) / self.std
 
     def forward(self, normalised: Tensor) -> list[Tensor]:

@@ -4,19 +4,12 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from semline.network.grid_peaks import LEVEL, LINE, OFFSETS, propose_peaks
 from semline.network.gridnet import GridNet
+from semline.network.images import resized, to_byte_range
 
 _EPSILON = 1e-6
-
-
-def _resized(images: Tensor, side: int) -> Tensor:
-    if images.shape[1] == side:
-        return images
-    planes = images.permute(0, 3, 1, 2).float()
-    return functional.interpolate(planes, side, mode="bilinear", antialias=True).permute(0, 2, 3, 1)
 
 
 class Ensemble(nn.Module):
@@ -29,10 +22,11 @@ class Ensemble(nn.Module):
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """As `GridNet.forward`, with the members' probabilities averaged."""
-        sides = [spec.head.image_size for spec in (self.spec, *self.spec.others)]
-        results = [
-            member(_resized(images, side)) for member, side in zip(self.members, sides, strict=True)
-        ]
+        images, results = to_byte_range(images), []
+        for member in self.members:
+            assert isinstance(member, GridNet)
+            square = resized(images, member.spec.head.image_size)
+            results.append(member.forward_normalised(member.backbone.normalise_byte_range(square)))
         outputs = torch.stack([cells for cells, _ in results])
         heat = outputs[..., LINE, None].sigmoid().clamp(_EPSILON, 1 - _EPSILON)
         # A member that sees no line in a cell has no say in where that line is.

@@ -105,7 +105,9 @@ class GridNet(LineNetwork):
         A cell has the logit of a line there, the offsets to that line in rows and in columns, and
         the logit that the line is level in the world.
         """
-        pixels = self.backbone.normalise(images)
+        return self.forward_normalised(self.backbone.normalise(images))
+
+    def forward_normalised(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         maps = self.backbone(pixels)
         pooled = self.neck(pixels, maps).flatten(2) @ self.pooling
         grid = pooled.view(-1, *self.prior.shape[1:]) + self.prior
@@ -113,7 +115,7 @@ class GridNet(LineNetwork):
             grid = grid + self.symmetry(maps[-1])
         grid = self.blocks(grid)
         roll = self.roll(maps[-1].permute(0, 2, 3, 1)).float().mean((1, 2))
-        with torch.autocast(images.device.type, enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
             return self.read(grid.float().relu().flatten(2).transpose(1, 2)), roll
 
     def propose(self, images: Tensor) -> dict[str, Tensor]:

@@ -3,9 +3,11 @@ from .boundaries.evaluation import evaluate_boundaries as evaluate_boundaries
 from .boundaries.own_model import fit_boundaries as fit_boundaries
 from .boundaries.results import Boundaries as Boundaries
 from .core.errors import SemlineError as SemlineError
+from .detection.batch import BatchDetector as BatchDetector
 from .detection.detector import Detector as Detector
 from .detection.results import Line as Line
 from .detection.results import Result as Result
+from .detection.torch_detector import load_network as load_network
 from .horizon.finder import Horizon as Horizon
 from .horizon.finder import find_horizon as find_horizon
 from .labelling.review import check_data as check_data

@@ -3,13 +3,16 @@
 import argparse
 import importlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from semline import __version__
 from semline.cli.options import boundaries, data, horizon, models, photos
-from semline.core.errors import exit_on_error
+from semline.core.errors import SemlineError, exit_on_error
+
+_STANDARD_INPUT = "-"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -29,11 +32,24 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
     options, rest = parser.parse_known_args(arguments)
     # argparse stops collecting a list at the first option, but people put options anywhere.
-    if rest and (not hasattr(options, "paths") or any(word.startswith("-") for word in rest)):
+    has_option = any(word.startswith("-") and word != _STANDARD_INPUT for word in rest)
+    if rest and (has_option or not hasattr(options, "paths")):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:
         options.paths += map(Path, rest)
     return options
+
+
+def _with_standard_input(paths: list[Path]) -> list[Path]:
+    """In place of `-`, the paths that standard input lists, as `find` prints them."""
+    if Path(_STANDARD_INPUT) not in paths:
+        return paths
+    names = re.split(rb"[\r\n\0]", sys.stdin.buffer.read())
+    listed = [Path(os.fsdecode(name)) for name in names if name]
+    place = paths.index(Path(_STANDARD_INPUT))
+    if not (paths := paths[:place] + listed + paths[place + 1 :]):
+        raise SemlineError("standard input: lists no paths")
+    return paths
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -46,6 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         reuse_freed_memory()
     with exit_on_error():
+        if hasattr(options, "paths"):
+            options.paths = _with_standard_input(options.paths)
         try:
             return int(getattr(importlib.import_module(f"semline.cli.{module}"), function)(options))
         except BrokenPipeError:  # the reader, such as `head`, has seen enough

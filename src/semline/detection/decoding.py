@@ -9,11 +9,12 @@ from semline.core.model_header import Decoding
 from semline.geometry.lines import order_ends, to_frame
 from semline.geometry.overlap import suppress
 
-_SCORE_RANGE = (1e-6, 0.99)  # a network's 1 is no certainty
+SCORE_RANGE = (1e-6, 0.99)  # a network's 1 is no certainty
+SNAPPING_SIDE = 560  # pixels; a tenth of a degree is a pixel from end to end
 
 
 def score_logits(scores: Array) -> Array:
-    clipped = scores.astype(np.float64).clip(*_SCORE_RANGE)
+    clipped = scores.astype(np.float64).clip(*SCORE_RANGE)
     return np.log(clipped / (1 - clipped))
 
 

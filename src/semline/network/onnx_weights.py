@@ -10,10 +10,10 @@ from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
 from semline.core.arrays import Array
-from semline.core.model_files import damaged_model
+from semline.core.model_files import TORCH_SUFFIXES, damaged_model
 from semline.core.model_header import ModelHeader
 from semline.network.spec import NetworkSpec
-from semline.network.weights import Network, build_network
+from semline.network.weights import Network, build_network, load_network
 
 _KEY = "semline.weights"
 _SMALL = 4096  # values; not worth looking for
@@ -63,3 +63,8 @@ def load_exported_network(path: Path) -> tuple[Network, ModelHeader]:
     except (DecodeError, KeyError, ValueError, RuntimeError, TypeError) as error:
         raise damaged_model(path) from error
     return network.eval(), header
+
+
+def load_any_network(path: Path) -> tuple[Network, ModelHeader]:
+    """From weights, a checkpoint or an ONNX file."""
+    return (load_network if path.suffix in TORCH_SUFFIXES else load_exported_network)(path)

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from PIL import ExifTags, Image
@@ -15,6 +15,7 @@ from semline.core.errors import SemlineError
 from semline.photos.heif_items import clean_aperture
 from semline.photos.jpeg_decoding import decode_jpeg
 from semline.photos.opening import FAULTS, JPEG_FORMATS, decoding, opened
+from semline.photos.sources import FileInMemory, Foreign, rereadable
 
 # For each EXIF orientation: transpose, then flip top to bottom, then flip left to right.
 _UPRIGHTING = {
@@ -39,7 +40,7 @@ class Picture:
     orientation: int = 1  # the EXIF turn from the file's own pixels to upright ones
 
 
-Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array | Picture
+Source: TypeAlias = "str | os.PathLike[str] | Image.Image | Array | Picture | Foreign"
 
 
 def _from_array(pixels: Array) -> Image.Image:
@@ -173,6 +174,7 @@ def _name_of(image: Image.Image) -> str:
 
 def snapshot(source: Source) -> Source:
     """The image as it is now, whatever its owner does next: reuse a buffer, seek or close."""
+    source = rereadable(source)
     if isinstance(source, np.ndarray):
         return source.copy()
     if isinstance(source, Image.Image):
@@ -191,6 +193,7 @@ def read_picture(
 
     strict: refuse a JPEG file with corrupt data, which is otherwise read as well as it can be.
     """
+    source = rereadable(source)
     if isinstance(source, Picture):
         return replace(source, pixels=read_picture(source.pixels, side, square=square).pixels)
     if isinstance(source, np.ndarray):
@@ -198,10 +201,12 @@ def read_picture(
     if isinstance(source, Image.Image):
         with decoding(_name_of(source)):
             return _read(source, side, square)
-    if not isinstance(source, str | os.PathLike):
-        raise SemlineError(f"expected a path, a PIL image or an array, not {type(source).__name__}")
-    with opened(Path(source)) as image:
-        return _read(image, side, square, Path(source), strict=strict)
+    if not isinstance(source, str | os.PathLike | FileInMemory):
+        kinds = "a path, bytes, a file object, a PIL image, an array or a tensor"
+        raise SemlineError(f"expected {kinds}, not {type(source).__name__}")
+    file = cast(Path, source) if isinstance(source, FileInMemory) else Path(source)
+    with opened(file) as image:
+        return _read(image, side, square, file, strict=strict)
 
 
 def read_decoded(path: Path, decoded: Image.Image, side: int) -> Picture:

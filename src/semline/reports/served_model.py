@@ -1,7 +1,6 @@
 """What `mlflow models serve` runs: a column `image` of photos' bytes in, a row for each out."""
 
 import base64
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +18,10 @@ class ServedModel(mlflow.pyfunc.PythonModel):  # type: ignore[name-defined]
         self.detector: Any = kind(path)
 
     def _row(self, content: bytes) -> dict[str, Any]:
-        with tempfile.TemporaryDirectory() as folder:
-            photo = Path(folder, "photo")
-            photo.write_bytes(content)
-            found = self.detector.detect(photo)
-            if self.finds_lines:
-                return {key: value for key, value in found.to_row().items() if key != "image"}
-            return {"png": base64.b64encode(found.to_png()).decode()}
+        found = self.detector.detect(content)
+        if self.finds_lines:
+            return {key: value for key, value in found.to_row().items() if key != "image"}
+        return {"png": base64.b64encode(found.to_png()).decode()}
 
     def predict(self, context: Any, model_input: DataFrame, params: Any = None) -> list[Any]:
         return [self._row(content) for content in model_input["image"]]

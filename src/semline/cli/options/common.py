@@ -16,7 +16,13 @@ def add_detector_command(
 ) -> argparse.ArgumentParser:
     """A command that detects lines in photos."""
     parser = add_command(commands, name, handler, summary)
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="photos or folders")
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="photos or folders; - reads a list of them from standard input",
+    )
     parser.add_argument(
         "--model", default="default", help="default, accurate, a run or a model file"
     )

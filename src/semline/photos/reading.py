@@ -40,7 +40,7 @@ class Picture:
     orientation: int = 1  # the EXIF turn from the file's own pixels to upright ones
 
 
-Source: TypeAlias = "str | os.PathLike[str] | Image.Image | Array | Picture | Foreign"
+Source: TypeAlias = str | os.PathLike[str] | Image.Image | Array | Picture | Foreign
 
 
 def _from_array(pixels: Array) -> Image.Image:

@@ -3,16 +3,13 @@
 import sys
 from collections.abc import Iterable
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from semline.core.arrays import Array
 from semline.core.errors import SemlineError
 from semline.photos.opening import decoding
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _BYTES = bytes | bytearray | memoryview
 _CHANNELS = (1, 3, 4)
@@ -22,7 +19,11 @@ class Readable(Protocol):
     def read(self) -> bytes: ...
 
 
-Foreign: TypeAlias = "bytes | bytearray | memoryview | Readable | Tensor"
+class TorchTensor(Protocol):  # the base install cannot import the real one
+    def numpy(self) -> Array: ...
+
+
+Foreign: TypeAlias = bytes | bytearray | memoryview | Readable | TorchTensor
 
 
 class FileInMemory(bytes):
@@ -53,7 +54,7 @@ def _is_tensor(source: object) -> bool:
     return torch is not None and isinstance(source, torch.Tensor)
 
 
-def _from_tensor(image: "Tensor") -> Array:
+def _from_tensor(image: Any) -> Array:
     if image.ndim != 3 or len(image) not in _CHANNELS:
         shape = tuple(image.shape)
         raise SemlineError(f"an image tensor has shape (3, height, width), not {shape}")

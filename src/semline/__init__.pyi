@@ -27,5 +27,6 @@ from .simplification.objects import ObjectFinder as ObjectFinder
 from .simplification.simplified import Simplified as Simplified
 from .simplification.simplify import simplify as simplify
 from .stages.single_run import train as train
+from .training.lines.scoring import int8_cost as int8_cost
 
 __version__: str

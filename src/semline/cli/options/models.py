@@ -14,5 +14,5 @@ def add_commands(commands: Any) -> None:
     export.add_argument("run", help="a run's folder, or its weights")
     export.add_argument("--out", type=Path, metavar="FILE", required=True)
     export.add_argument(
-        "--int8", action="store_true", help="smaller and faster, and nearly the same"
+        "--int8", action="store_true", help="smaller and faster; prints what it costs in accuracy"
     )

@@ -3,9 +3,11 @@ from .boundaries.evaluation import evaluate_boundaries as evaluate_boundaries
 from .boundaries.fitting import fit_boundaries as fit_boundaries
 from .boundaries.results import Boundaries as Boundaries
 from .core.errors import SemlineError as SemlineError
+from .detection.batch import BatchDetector as BatchDetector
 from .detection.detector import Detector as Detector
 from .detection.results import Line as Line
 from .detection.results import Result as Result
+from .detection.torch_detector import load_network as load_network
 from .horizon.finder import Horizon as Horizon
 from .horizon.finder import find_horizon as find_horizon
 from .labelling.checking import check_data as check_data
@@ -25,5 +27,6 @@ from .simplification.objects import ObjectFinder as ObjectFinder
 from .simplification.simplified import Simplified as Simplified
 from .simplification.simplify import simplify as simplify
 from .stages.single_run import train as train
+from .training.lines.scoring import int8_cost as int8_cost
 
 __version__: str

@@ -23,11 +23,11 @@ from semline.network.symmetry import Symmetry
 from semline.network.weights import build_network, save_network
 from semline.training.config.composing import compose_config
 from semline.training.lines.feature_cache import cached_stem, cached_trunk
-from semline.training.lines.grid_losses import grid_losses
 from semline.training.lines.grid_targets import grid_targets
 from semline.training.lines.starting_point import starting_network
 from semline.training.lines.symmetric import symmetric_scene
 from semline.training.lines.views import View
+from semline.training.parts import build
 
 SMALL = ["backbone.pretrained=false", "backbone.layers=[0]", "head.image_size=56", "head.width=8"]
 
@@ -174,7 +174,7 @@ def test_a_teacher_can_leave_contrived_views_to_their_labels():
 
     def gradient(teacher):
         outputs = torch.zeros(2, 12, 4, requires_grad=True)
-        sum(grid_losses(lambda _: (outputs, heat), batch, teacher, config).values()).backward()
+        sum(build("loss", config)((outputs, heat), batch, teacher).values()).backward()
         return outputs.grad[..., 0]
 
     def teacher(images):

@@ -53,9 +53,11 @@ def checked(values: dict[str, Any]) -> Config:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        values: dict[str, Any] = yaml.safe_load(read_text(path))
+        values = yaml.safe_load(read_text(path))
     except yaml.YAMLError as error:
         raise SemlineError(f"{path}: not YAML: {error}") from error
+    if not isinstance(values, dict):
+        raise SemlineError(f"{path}: holds no settings")
     return values
 
 

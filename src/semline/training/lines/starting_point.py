@@ -9,13 +9,13 @@ from timm.layers import resample_abs_pos_embed
 from torch import Tensor
 
 from semline.core.errors import SemlineError
-from semline.core.model_files import TORCH_SUFFIXES, locate_model
+from semline.core.model_files import locate_model
 from semline.network.ensemble import Ensemble
 from semline.network.gridnet import GridNet
-from semline.network.onnx_weights import load_exported_network
+from semline.network.onnx_weights import load_any_network
 from semline.network.plugins import import_plugins
 from semline.network.pruning import prune
-from semline.network.weights import Network, build_network, load_network
+from semline.network.weights import Network, build_network
 from semline.photos.reading import read_picture
 from semline.training.config.schema import LineConfig
 
@@ -42,10 +42,6 @@ def input_files(config: LineConfig) -> dict[str, Path]:
 
 def ensemble_files(config: LineConfig) -> list[Path]:
     return [_existing("ensemble", model) for model in config.ensemble or ()]
-
-
-def _trained(path: Path) -> Network:
-    return (load_network if path.suffix in TORCH_SUFFIXES else load_exported_network)(path)[0]
 
 
 def _members(network: Network) -> list[Network]:
@@ -76,7 +72,9 @@ def _prune(network: Network, sizes: list[tuple[int, int]], photos: list[Path]) -
 def starting_network(config: LineConfig, photos: list[Path]) -> Network:
     """From `init` or a pretrained backbone. Pruning keeps what matters in the `photos`."""
     wanted = config.network
-    trained = _members(_trained(_existing("init", config.init)))[0] if config.init else None
+    trained = (
+        _members(load_any_network(_existing("init", config.init))[0])[0] if config.init else None
+    )
     sizes = trained.spec.backbone.pruned if trained else None
     spec = replace(wanted, backbone=replace(wanted.backbone, pruned=sizes))
     network = build_network(spec, config.backbone.pretrained and not trained)
@@ -97,7 +95,7 @@ def starting_network(config: LineConfig, photos: list[Path]) -> Network:
 
 
 def _on_our_grid(key: str, path: Path, config: LineConfig) -> GridNet | Ensemble:
-    network = _trained(path)
+    network = load_any_network(path)[0]
     if config.network.head.kind != "grid":
         raise SemlineError(f"{key}: is for model=gridnet")
     grids = {(head.angles, head.offsets) for head in (network.spec.head, config.network.head)}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from semline.training.config.composing import GROUPS, compose_config
 from semline.training.config.saving import flatten, own_modules, read_yaml, save_config
 from semline.training.config.schema import Config, LineConfig
 from semline.training.run import BOUNDARIES, Run
+from semline.training.stale_results import discard_if_changed, discard_if_params_changed
 
 _FOR_DVC = ("variants", "chain")
 _VARIED_IN_BOUNDARIES = ("weighting", "thresholds")
@@ -90,10 +92,6 @@ def _digests(files: Mapping[str, Path], is_chain: bool) -> dict[str, str]:
     return digests
 
 
-def _without_labels(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if key not in Config.LABELS}
-
-
 def configure(params_file: Path, variant: str) -> None:
     """`variant` is a row's name, or for the boundary pipeline, boundaries or boundaries/ROW."""
     params, run = read_yaml(params_file), Run.of_variant(variant)
@@ -111,9 +109,8 @@ def configure(params_file: Path, variant: str) -> None:
     if isinstance(config, LineConfig):
         members = {f"ensemble.{i}": _model_file(m) for i, m in enumerate(config.ensemble or ())}
         config.ensemble_inputs = _digests(members, "chain" in params)
-    earlier = read_yaml(run.config_file) if run.config_file.is_file() else {}
-    if _without_labels(earlier) != _without_labels(config.model_dump(mode="json")):
-        # If a later stage fails, the old scores must not stand beside the new settings.
-        run.metrics.unlink(missing_ok=True)
-        run.headline.unlink(missing_ok=True)
+    discard_if_changed(run, config)
+    within = BOUNDARIES if Path(variant).is_relative_to(BOUNDARIES) else ""
+    rows = [Run.of_variant(str(Path(within, row))) for row in params["variants"]]
+    discard_if_params_changed(rows, partial(variant_config, params))
     save_config(run.config_file, config)

@@ -13,14 +13,15 @@ from .labelling.review import export_labelme as export_labelme
 from .levelling.folder import level_photos as level_photos
 from .levelling.plan import Levelling as Levelling
 from .levelling.plan import plan_level as plan_level
-from .metrics.evaluation import evaluate_horizon as evaluate_horizon
-from .metrics.evaluation import evaluate_lines as evaluate_lines
 from .network.export import export as export
 from .regions.evaluation import evaluate_regions as evaluate_regions
 from .regions.finder import RegionFinder as RegionFinder
 from .regions.results import Region as Region
 from .regions.results import Regions as Regions
 from .reports.comparison import compare as compare
+from .reports.comparison import compare_arms as compare_arms
+from .reports.evaluation import evaluate_horizon as evaluate_horizon
+from .reports.evaluation import evaluate_lines as evaluate_lines
 from .simplification.objects import ObjectFinder as ObjectFinder
 from .simplification.simplified import Simplified as Simplified
 from .simplification.simplify import simplify as simplify

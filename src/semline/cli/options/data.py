@@ -7,14 +7,15 @@ from typing import Any
 from semline.cli.options.boundaries import add_region_scoring
 from semline.cli.options.common import add_command
 
+_SCORED = "a JSON Lines file, a folder of Deep Hough's .npy files, a run, or any model"
 
-def _add_pairing(parser: argparse.ArgumentParser, unmatched: str | None) -> None:
-    parser.add_argument("--data", type=Path, metavar="DIR", required=True)
+
+def _add_pairing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--split", default="test")
     parser.add_argument(
         "--unmatched",
         choices=("stop", "skip", "miss"),
-        default=unmatched,
+        default="stop",
         help="what to do about labelled images without a prediction; by default, stop",
     )
     parser.add_argument(
@@ -23,15 +24,18 @@ def _add_pairing(parser: argparse.ArgumentParser, unmatched: str | None) -> None
 
 
 def add_commands(commands: Any) -> None:
-    evaluate = commands.add_parser("evaluate", help="score predictions against a data set")
+    evaluate = commands.add_parser(
+        "evaluate", help="score predictions or a model against a data set"
+    )
     tasks = evaluate.add_subparsers(required=True, metavar="TASK")
     for task, summary in (
         ("lines", "AUC, HIoU and EA, with intervals"),
         ("horizon", "horizon AUC"),
     ):
         parser = add_command(tasks, task, f"data.evaluate_{task}", summary)
-        parser.add_argument("predictions", type=Path, help="a JSON Lines file")
-        _add_pairing(parser, "stop")
+        parser.add_argument("predictions", help=_SCORED)
+        parser.add_argument("--data", type=Path, metavar="DIR", required=True)
+        _add_pairing(parser)
         if task == "horizon":
             parser.add_argument(
                 "--images", default="*", help="score only names that match, as 'b*'"
@@ -42,14 +46,13 @@ def add_commands(commands: Any) -> None:
     maps.add_argument("--split", default="test")
     maps.add_argument("--thresholds", type=int, default=99, metavar="N")
     add_region_scoring(tasks)
-    compare = add_command(commands, "compare", "data.compare", "compare two models' predictions")
-    for side in "ab":
-        compare.add_argument(
-            side,
-            metavar=side.upper(),
-            help="predictions or a run; for seeds, a folder of runs, or a,b,c",
-        )
-    _add_pairing(compare, None)
+    compare = add_command(
+        commands, "compare", "data.compare", "compare two models, or a sweep's arms"
+    )
+    compare.add_argument("a", metavar="A", help=f"{_SCORED}; for seeds, a folder of runs or a,b,c")
+    compare.add_argument("b", metavar="B", nargs="?", help="the same; leave it out if A is a sweep")
+    compare.add_argument("--data", type=Path, metavar="DIR", help="by default, that of the runs")
+    _add_pairing(compare)
     compare.add_argument(
         "--out", type=Path, metavar="DIR", help="for each image's scores, and a page of pictures"
     )

@@ -6,8 +6,7 @@ from typing import Any
 
 from semline.cli.output import print_row, report
 from semline.labelling.review import check_data, export_labelme
-from semline.metrics import evaluation
-from semline.reports import comparison
+from semline.reports import comparison, evaluation, sources, sweeps
 
 
 def _pairing(options: Namespace) -> dict[str, Any]:
@@ -27,9 +26,17 @@ def evaluate_horizon(options: Namespace) -> int:
 
 
 def compare(options: Namespace) -> int:
-    print_row(comparison.compare(options.a, options.b, out=options.out, **_pairing(options)))
-    if options.out:
-        print(f"Page: {options.out / 'index.html'}", file=sys.stderr)
+    if options.b is None:
+        rows = comparison.compare_arms(options.a, out=options.out, **_pairing(options))
+        print(sweeps.sweep_table(sources.locate(options.a) or options.a), file=sys.stderr)
+    else:
+        rows = [comparison.compare(options.a, options.b, out=options.out, **_pairing(options))]
+    for row in rows:
+        print_row(row)
+        if options.out:
+            print(f"Page: {row['page']}", file=sys.stderr)
+    for note in {row["note"] for row in rows if row["note"]}:
+        print(note, file=sys.stderr)
     return 0
 
 

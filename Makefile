@@ -55,10 +55,11 @@ release:
 report: $(INSTALLED)
 	.venv/bin/python src/stage.py report
 
-# The report, with the photos that its galleries need.
+# The report and MLflow's runs, with the photos that their galleries need.
 pictures: $(INSTALLED)
 	.venv/bin/python src/stage.py fetch $(shell sed -n 's/^data: //p' params.yaml)
 	.venv/bin/python src/stage.py report
+	.venv/bin/python src/stage.py publish
 
 # A tracking server is its own UI.
 ui: $(INSTALLED)

@@ -8,6 +8,8 @@ cp -R src/semline src/stage.py quickstart/src/
 # Only the plots name the paper's rows.
 sed -E 's#, results/slnet_(no_reg|rect)/curves.csv: [a-z]+##; s#results/slnet/#results/synthetic_mlp/#
     s#results/slnet_slp/#results/synthetic_slp/#' dvc.yaml > quickstart/dvc.yaml
+# The runs go to the project's own store, where `make ui` finds them.
+export MLFLOW_TRACKING_URI="${MLFLOW_TRACKING_URI:-sqlite:///$PWD/mlflow.db}"
 cd quickstart
 if [ ! -d .dvc ]; then
     DVC_NO_ANALYTICS=1 dvc init --quiet --no-scm
@@ -27,4 +29,4 @@ semline detect "$photo" --draw drawn
 echo
 echo "Report:      quickstart/reports/index.html"
 echo "The photo:   quickstart/drawn/china.jpg"
-echo "MLflow runs: cd quickstart && ../.venv/bin/mlflow ui"
+echo "MLflow runs: make ui"

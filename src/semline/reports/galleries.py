@@ -5,13 +5,16 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from semline.datasets.records import Record
+from semline.datasets.layouts import complete_splits
+from semline.datasets.records import Record, read_records
 from semline.metrics.evaluation import Pairs
 from semline.metrics.lines import hiou
+from semline.metrics.pairing import pair_records
 from semline.photos.drawing import TRUTH, data_uri, draw_lines, to_jpeg
 from semline.photos.reading import read_picture
+from semline.reports.saved_runs import SavedRun
 
-_TILE, _COLUMNS = (400, 300), 4
+_TILE, COLUMNS = (400, 300), 4
 
 
 @dataclass(frozen=True)
@@ -36,20 +39,28 @@ def score_images(root: Path, pairs: Pairs) -> list[ScoredImage]:
     return [ScoredImage(root, p, t, 100 * hiou(p.unit_lines, t.unit_lines)) for p, t in pairs]
 
 
+def scored_images(run: SavedRun) -> list[ScoredImage]:
+    """Its test images with their lines, or none if the data set is not at hand."""
+    if (root := run.data_folder) is None:
+        return []
+    if run.test_labels.is_file():
+        labels = read_records(run.test_labels)
+    else:
+        labels = complete_splits(root, **run.config["split"])["test"]
+    labels = [label for label in labels if (root / label.image).is_file()]
+    return score_images(root, pair_records(read_records(run.predictions), labels, "skip"))
+
+
 def best_and_worst(images: list[ScoredImage]) -> tuple[list[ScoredImage], list[ScoredImage]]:
     ranked = sorted(images, key=lambda image: -image.hiou)
-    count = min(_COLUMNS, (len(ranked) + 1) // 2)
-    return ranked[:count], ranked[: count - 1 : -1][:count] if count else []
+    count = min(COLUMNS, (len(ranked) + 1) // 2)
+    best, others = ranked[:count], ranked[count:]
+    worst = list(reversed(others))[:count]
+    return best, worst
 
 
-def contact_sheet(images: list[ScoredImage]) -> bytes | None:
-    """A row of the best, a row of middling ones and a row of the worst."""
-    if not images:
-        return None
-    best, worst = best_and_worst(images)
-    middle = sorted(images, key=lambda image: image.hiou)[max(0, len(images) - _COLUMNS) // 2 :]
-    sheet = Image.new("RGB", (_TILE[0] * _COLUMNS, _TILE[1] * 3), "white")
-    for row, shown in enumerate((best, middle[:_COLUMNS], worst)):
-        for column, image in enumerate(shown):
-            sheet.paste(image.draw(), (column * _TILE[0], row * _TILE[1]))
-    return to_jpeg(sheet)
+def typical(images: list[ScoredImage]) -> list[ScoredImage]:
+    """Those around the median."""
+    ranked = sorted(images, key=lambda image: -image.hiou)
+    start = max(0, len(ranked) - COLUMNS) // 2
+    return ranked[start : start + COLUMNS]

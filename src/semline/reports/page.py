@@ -1,5 +1,6 @@
 """One page with the results of both papers, from the files in `results/`."""
 
+import statistics
 from pathlib import Path
 from typing import Any
 
@@ -9,51 +10,60 @@ from semline.core.errors import SemlineError
 from semline.core.files import read_json, write_bytes, write_text
 from semline.core.pages import render
 from semline.photos.drawing import data_uri
+from semline.reports import table_1
+from semline.reports.descriptions import describe
 from semline.reports.figures import LINE_CURVES, boundary_curves, figure_png, line_curves
-from semline.reports.galleries import best_and_worst
-from semline.reports.results import scored_images
-from semline.training.config.saving import read_yaml
+from semline.reports.galleries import best_and_worst, scored_images
+from semline.reports.saved_runs import SavedRun
 from semline.training.run import BOUNDARIES, Run
 
-_TABLE_1 = {  # Lee, Kim, Lee and Kim, ICCV 2017: AUC_A, AUC_P and AUC_R
-    **dict.fromkeys(("slnet", "slnet_seed1", "slnet_seed2", "slnet_paper"), (92.00, 80.44, 83.50)),
-    "slnet_no_reg": (90.88, 79.26, 82.14),
-    "slnet_slp": (84.99, 67.87, 50.40),
-    "slnet_rect": (51.37, 69.69, 62.96),
-}
+_FEATURED = ("default", "accurate", "dht", "slnet_paper")  # the others are seeds and parts
 
 
-def _papers_row(name: str) -> dict[str, float]:
-    accuracy, precision, recall = _TABLE_1[name]
-    f_measure = 2 * precision * recall / (precision + recall)
-    return {"auc_a": accuracy, "auc_p": precision, "auc_r": recall, "auc_f": f_measure}
-
-
-def _line_row(run: Run) -> dict[str, Any]:
-    config = read_yaml(run.config_file)
-    data = "synthetic" if config["data"]["synthetic"] else config["data"]["name"]
+def _line_run(run: SavedRun) -> dict[str, Any]:
     best, worst = best_and_worst(scored_images(run))
     return {
         "name": run.name,
-        "title": config.get("name") or run.name,
-        "data": data,
-        "metrics": read_json(run.metrics),
-        "details": read_json(run.details),
-        "paper": _papers_row(run.name) if data == "sel" and run.name in _TABLE_1 else None,
+        "title": run.config.get("name") or run.name,
+        "description": describe(run),
+        "data": "synthetic" if run.is_synthetic else run.config["data"]["name"],
+        "metrics": run.read("metrics"),
+        "details": run.read("details"),
         "best": best,
         "worst": worst,
     }
 
 
-def _lines(runs: list[Run], folder: Path) -> dict[str, Any]:
-    order = list(_TABLE_1)
-    runs = sorted(runs, key=lambda run: order.index(run.name) if run.name in order else len(order))
-    rows = [_line_row(run) for run in runs]
-    files = {run.name: run.curves for run in runs}
-    is_synthetic = any(row["data"] == "synthetic" for row in rows)
+def _table_1_row(row: table_1.Row, seeds: list[SavedRun]) -> dict[str, Any]:
+    by_metric = {name: [seed.read("metrics")[name] for seed in seeds] for name in row.published}
+    spreads = {name: statistics.stdev(own) for name, own in by_metric.items() if len(own) > 1}
+    return {
+        "paper": row,
+        "seeds": len(seeds),
+        "means": {name: statistics.mean(own) for name, own in by_metric.items()},
+        "spreads": spreads,
+    }
+
+
+def _lines(runs: list[SavedRun], folder: Path) -> dict[str, Any]:
+    reproduced = [
+        (row, seeds)
+        for row in table_1.ROWS
+        if (seeds := [run for run in runs if table_1.row_of(run) == row])
+    ]
+    plotted = {row.title: seeds for row, seeds in reproduced} or {run.name: [run] for run in runs}
+    files = {name: [run.folder / "curves.csv" for run in own] for name, own in plotted.items()}
+    is_synthetic = any(run.is_synthetic for run in runs)
     write_bytes(folder / "curves.png", line_curves(files, is_synthetic))
-    panels = [data_uri(line_curves(files, is_synthetic, (curve,)), "png") for curve in LINE_CURVES]
-    return {"rows": rows, "curves": panels, "is_synthetic": is_synthetic}
+    shown = {run.name: _line_run(run) for run in runs}
+    return {
+        "table_1": [_table_1_row(row, seeds) for row, seeds in reproduced],
+        "caveats": table_1.CAVEATS,
+        "curves": [data_uri(line_curves(files, is_synthetic, (c,)), "png") for c in LINE_CURVES],
+        "featured": [shown[name] for name in _FEATURED if name in shown],
+        "runs": list(shown.values()),
+        "is_synthetic": is_synthetic,
+    }
 
 
 def _boundaries(runs: list[Run], folder: Path) -> dict[str, Any]:
@@ -73,6 +83,7 @@ def _boundaries(runs: list[Run], folder: Path) -> dict[str, Any]:
     return {
         "sets": sets,
         "scores": scores,
+        "descriptions": {run.name: describe(SavedRun(run.results)) for run in runs},
         "curves": [data_uri(panel, "png") for panel in panels],
         "concepts": data_uri(concepts, "png"),
     }
@@ -84,7 +95,7 @@ def report(folder: Path = Path("reports")) -> None:
         raise SemlineError("results: holds no scored run; run `dvc repro` first")
     page = render(
         "report.html",
-        lines=line_runs and _lines(line_runs, folder),
+        lines=line_runs and _lines([SavedRun(run.results) for run in line_runs], folder),
         boundaries=boundary_runs and _boundaries(boundary_runs, folder),
     )
     write_text(folder / "index.html", page)

@@ -24,7 +24,9 @@ from semline.training.config.saving import flatten
 from semline.training.provenance import digest_of, project_root
 
 LINES, BOUNDARIES = "semline", "semline boundaries"  # the experiments
-_KIND = {"mlflow.experimentKind": "custom_model_development"}  # the UI opens on runs, not traces
+DESCRIPTION = "mlflow.note.content"  # the tag, of a run or an experiment
+_KIND = {"mlflow.experimentKind": "custom_model_development"}  # as opposed to tracing
+_SQLITE = "sqlite:///"
 _UNLOGGED = ("name", "overrides", "sweep", "data.urls")
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "4")  # or a wrong address takes 8 minutes
 os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
@@ -32,8 +34,12 @@ logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("alembic").setLevel(logging.WARNING)
 
 
-def _local_store() -> str:
-    return f"sqlite:///{project_root() / 'mlflow.db'}"
+def _artifact_folder() -> str | None:
+    """Beside an SQLite store. MLflow would take the working folder, which may be a passing copy."""
+    uri = mlflow.get_tracking_uri()
+    if not uri.startswith(_SQLITE):
+        return None
+    return Path(uri.removeprefix(_SQLITE)).absolute().with_name("mlruns").as_uri()
 
 
 @contextmanager
@@ -41,7 +47,7 @@ def tracking_store() -> Iterator[str]:
     """The user's store if one is set, or else the project's. MLflow is left as it was found."""
     users_uri = mlflow.get_tracking_uri() if mlflow.is_tracking_uri_set() else None
     if not users_uri:
-        mlflow.set_tracking_uri(_local_store())
+        mlflow.set_tracking_uri(f"{_SQLITE}{project_root() / 'mlflow.db'}")
     try:
         yield mlflow.get_tracking_uri()
     except MlflowException as error:
@@ -70,7 +76,7 @@ class TrackedRun:
         with FileLock(Path(tempfile.gettempdir(), lock)):
             self.client = mlflow.MlflowClient()
             self.experiment = self._experiment(BOUNDARIES if "edges" in config else LINES)
-            runs = self._tagged("token", training["token"])
+            runs = self.runs_tagged("token", training["token"])
             fitting = [run for run in runs if run.data.tags.get("scores", scores) == scores]
             self.id: str = fitting[0].info.run_id if fitting else self._create(training)
         self.data = self.client.get_run(self.id).data
@@ -78,18 +84,17 @@ class TrackedRun:
     def _experiment(self, title: str) -> str:
         found = self.client.get_experiment_by_name(title)
         if found is None:
-            is_local = mlflow.get_tracking_uri() == _local_store()
-            artifacts = (project_root() / "mlruns").as_uri() if is_local else None
-            return self.client.create_experiment(title, artifacts, _KIND)
+            return self.client.create_experiment(title, _artifact_folder(), _KIND)
         if found.lifecycle_stage == "deleted":
             self.client.restore_experiment(found.experiment_id)
         return str(found.experiment_id)
 
-    def _tagged(self, tag: str, value: str) -> list[Any]:
-        return list(self.client.search_runs([self.experiment], f"tags.{tag} = '{value}'"))
+    def runs_tagged(self, tag: str, pattern: str) -> list[Any]:
+        """In this run's experiment. `pattern` is SQL's, where % stands for any text."""
+        return list(self.client.search_runs([self.experiment], f"tags.{tag} LIKE '{pattern}'"))
 
     def _parent(self, sweep: str) -> str:
-        if found := self._tagged("sweep", digest_of(sweep)):
+        if found := self.runs_tagged("sweep", digest_of(sweep)):
             return str(found[0].info.run_id)
         tags = {"sweep": digest_of(sweep)}
         parent = self.client.create_run(self.experiment, tags=tags, run_name=Path(sweep).name)
@@ -111,10 +116,9 @@ class TrackedRun:
             "mlflow.source.name": "semline",
             "mlflow.source.git.commit": training["commit"],
             "mlflow.source.git.dirty": str("changes" in training).lower(),
-            "mlflow.note.content": training.get("note"),
             "mlflow.parentRunId": sweep and self._parent(sweep),
         }
-        if namesakes := len(self._tagged("name_digest", tags["name_digest"])):
+        if namesakes := len(self.runs_tagged("name_digest", tags["name_digest"])):
             name = f"{name} ({namesakes + 1})"
         started = training.get("started", time.time() - _seconds(training))
         tags = {key: value for key, value in tags.items() if value}

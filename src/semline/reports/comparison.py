@@ -16,7 +16,8 @@ from semline.core.pages import render
 from semline.metrics.evaluation import Pairs, count_lines
 from semline.metrics.lines import scores
 from semline.metrics.paired import paired_differences
-from semline.reports.evaluation import OF_PRIMARY_LINE, Benchmark
+from semline.reports.benchmark import Benchmark
+from semline.reports.deep_hough import OF_PRIMARY_LINE
 from semline.reports.galleries import score_images
 from semline.reports.saved_runs import group_by_recipe, runs_in
 from semline.reports.sources import Source, System, find_sources, locate

@@ -15,6 +15,7 @@ from semline.core.errors import SemlineError, cause_of
 from semline.datasets.records import Record
 from semline.geometry.lines import as_lines, scale
 
+OF_PRIMARY_LINE = ("auc_a", "auc_top")  # scores that it lacks, as its lines are in no order
 _SQUARE = 400
 _TOLERANCE = 2  # pixels between a line's end and the border, for rounding
 

@@ -45,6 +45,7 @@ def _curve_charts() -> dict[str, Any]:
             "xAxisKey": "metric",
             "selectedXAxisMetricKey": THRESHOLD,
             "useGlobalXaxisKey": False,
+            "lineSmoothness": 0,
         }
         for curve in LINE_CURVES
     ]

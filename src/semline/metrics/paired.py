@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import stdtrit
 
 from semline.core.arrays import Array
 from semline.metrics.lines import RESAMPLES, interval, resampled_scores, scores
@@ -15,21 +16,44 @@ def _resampled_means(seeds: list[Array], rng: np.random.Generator) -> dict[str, 
     return {name: (weights * [of_seed[name] for of_seed in draws]).sum(0) for name in draws[0]}
 
 
+def _seeds_differ(a: Array, b: Array) -> bool:
+    """Welch's t-test at 5%, since a bootstrap of a few seeds understates how much they vary."""
+    counts = np.array([len(a), len(b)])
+    variances = np.array([a.var(ddof=1), b.var(ddof=1)]) / counts  # of the two means
+    if not variances.any():
+        return bool(a.mean() != b.mean())
+    degrees_of_freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
+    t = abs(a.mean() - b.mean()) / np.sqrt(variances.sum())
+    return bool(t > stdtrit(degrees_of_freedom, 0.975))
+
+
+def _better(a: Array, b: Array, low: float, high: float) -> str | None:
+    """From each seed's score. One seed cannot tell a better recipe from a lucky training."""
+    if min(len(a), len(b)) < 2:
+        return None
+    if low <= 0 <= high or not _seeds_differ(a, b):
+        return "unclear"
+    return "a" if low > 0 else "b"
+
+
 def paired_differences(a: list[Array], b: list[Array]) -> dict[str, dict[str, Any]]:
-    """From each seed's [images, counts] rows: both scores, A - B, and its 95% interval."""
+    """From each seed's [images, counts] rows: both scores, A - B, its 95% interval, a verdict."""
     rng = np.random.default_rng(0)
     draws_a, draws_b = _resampled_means(a, rng), _resampled_means(b, rng)
-    totals_a = [scores(rows.sum(0)) for rows in a]
-    totals_b = [scores(rows.sum(0)) for rows in b]
+    totals_a, totals_b = ([scores(rows.sum(0)) for rows in side] for side in (a, b))
     differences = {}
-    for name in draws_a:
-        seeds_a = np.array([total[name] for total in totals_a])
-        seeds_b = np.array([total[name] for total in totals_b])
+    for metric in draws_a:
+        seeds_a = np.array([total[metric] for total in totals_a])
+        seeds_b = np.array([total[metric] for total in totals_b])
         figures = {"a": seeds_a.mean(), "b": seeds_b.mean()}
         figures["difference"] = figures["a"] - figures["b"]
         for side, seeds in (("a", seeds_a), ("b", seeds_b)):
             if len(seeds) > 1:
                 figures[f"{side}_spread"] = seeds.std(ddof=1)
-        row = {key: round(float(value), 2) for key, value in figures.items()}
-        differences[name] = row | {"interval": interval(draws_a[name] - draws_b[name])}
+        low, high = interval(draws_a[metric] - draws_b[metric])
+        differences[metric] = {
+            **{key: round(float(value), 2) for key, value in figures.items()},
+            "interval": [low, high],
+            "better": _better(seeds_a, seeds_b, low, high),
+        }
     return differences

@@ -72,9 +72,10 @@ def _prune(network: Network, sizes: list[tuple[int, int]], photos: list[Path]) -
 def starting_network(config: LineConfig, photos: list[Path]) -> Network:
     """From `init` or a pretrained backbone. Pruning keeps what matters in the `photos`."""
     wanted = config.network
-    trained = (
-        _members(load_any_network(_existing("init", config.init))[0])[0] if config.init else None
-    )
+    trained = None
+    if config.init:
+        whole, _ = load_any_network(_existing("init", config.init))
+        trained = _members(whole)[0]
     sizes = trained.spec.backbone.pruned if trained else None
     spec = replace(wanted, backbone=replace(wanted.backbone, pruned=sizes))
     network = build_network(spec, config.backbone.pretrained and not trained)

@@ -130,8 +130,8 @@ def _decode_reduced(
 ) -> tuple[Image.Image, tuple[float, float, float, float] | None]:
     """No more of a file than `size` needs, and the part of that which is the picture."""
     if image.format not in JPEG_FORMATS:
-        box = _shown_box(image, path)
-        return image if box == (0, 0, *image.size) else image.crop(box), None
+        shown = _shown_box(image, path)
+        return image if shown == (0, 0, *image.size) else image.crop(shown), None
     width = image.width
     drafted = image.draft(None, size)  # at 1/2, 1/4 or 1/8 scale
     box = drafted[1] if drafted else (0, 0, *image.size)

@@ -52,7 +52,8 @@ class ScoredModule(lightning.LightningModule):
         is_mixed = isinstance(trainer.precision_plugin, MixedPrecision)
         fused = not (is_mixed and trainer.gradient_clip_val)
         optimiser = build_optimiser(self.named_parameters(), config.optim, fused)
-        schedule = build_schedule(optimiser, config.scheduler, steps) | {"monitor": config.monitor}
+        schedule = build_schedule(optimiser, config.scheduler, steps)
+        schedule["monitor"] = config.monitor
         self._as_configured = deepcopy(
             (optimiser.state_dict()["param_groups"], schedule["scheduler"].state_dict())
         )

@@ -79,5 +79,6 @@ decoding: # of the finished model; a change retrains nothing
   threshold: null # the one that does best on validation images
   snap: false # move lines onto the straight edges under them
   calibration: null # turns scores into chances: `fit` on validation images, or [slope, intercept]
+  selection: threshold # or harmony: the set of lines whose pairs go together best
 
 export: null # fp32 or int8 also writes model.onnx, and scores that

@@ -54,6 +54,7 @@ decoding: &decoding # of the finished model; a change retrains nothing
   rank_by: edges # which duplicate stays: the one with the higher edge density, or score
   snap: false # move lines onto the straight edges under them
   calibration: null # turns scores into chances: `fit` on validation images, or [slope, intercept]
+  selection: threshold # or harmony: the set of lines whose pairs go together best
 
 validation: *decoding # the decoding while it trains, and of its checkpoints
 export: null # fp32 or int8 also writes model.onnx, and scores that

@@ -25,6 +25,7 @@ class Decoding:
     rank_by: str
     snap: bool = False
     calibration: tuple[float, float] | None = None  # a slope and intercept for the scores' logits
+    selection: str = "threshold"  # or harmony, whose threshold is for pairs of lines
 
     def __post_init__(self) -> None:
         for name in ("threshold", "primary_threshold", "overlap"):
@@ -32,6 +33,8 @@ class Decoding:
                 raise ValueError(f"{name} is not between 0 and 1")
         if self.rank_by not in ("score", "edges"):
             raise ValueError("rank_by is neither score nor edges")
+        if self.selection not in ("threshold", "harmony"):
+            raise ValueError("selection is neither threshold nor harmony")
         if self.calibration is not None:
             slope, intercept = map(float, self.calibration)
             if not (0 < slope < math.inf and math.isfinite(intercept)):

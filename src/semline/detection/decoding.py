@@ -6,6 +6,7 @@ import numpy as np
 
 from semline.core.arrays import Array
 from semline.core.model_header import Decoding
+from semline.detection.selection import FAINTEST, select
 from semline.geometry.lines import order_ends, to_frame
 from semline.geometry.overlap import suppress
 
@@ -41,6 +42,8 @@ def decode(
     order = np.argsort(-proposals["scores"], kind="stable")
     passes = scores[order] > decoding.threshold
     passes[0] |= scores[order[0]] >= decoding.primary_threshold
+    if decoding.selection == "harmony":  # the threshold is for pairs, so faint lines take part
+        passes[1:] = passes[0] & (scores[order[1:]] > FAINTEST)
     chosen = order[passes]
     lines = to_frame(proposals["lines"][chosen].astype(np.float64))
     inside = ~np.isnan(lines[:, 0])
@@ -49,6 +52,10 @@ def decode(
         from semline.detection.snapping import snap_to_edges  # OpenCV is slow to import
 
         lines = snap_to_edges(pixels if photo is None else photo, lines)
+
+    if decoding.selection == "harmony":
+        clique = select(lines, score_logits(scores[chosen]), decoding.threshold, decoding.overlap)
+        return order_ends(lines[clique]), chosen[clique]
 
     ranking = np.arange(len(chosen))
     if decoding.rank_by == "edges" and len(chosen) > 2:

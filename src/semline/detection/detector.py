@@ -70,6 +70,7 @@ class Detector:
         self.decoding = self.model.header.decoding
         if threshold is not None:
             self.decoding = replace(self.decoding, threshold=threshold, primary_threshold=threshold)
+            self.decoding.selection = "threshold"  # a user's threshold is for single lines
         if snap is not None:
             self.decoding = replace(self.decoding, snap=snap)
 

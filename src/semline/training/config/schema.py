@@ -186,6 +186,13 @@ class FinalDecoding(Section):
     rank_by: Literal["score", "edges"]
     snap: bool = False
     calibration: Literal["fit"] | tuple[PositiveFloat, float] | None = None
+    selection: Literal["threshold", "harmony"] = "threshold"
+
+    @model_validator(mode="after")
+    def _harmony_has_chances(self) -> Self:
+        if self.selection == "harmony" and (self.calibration is None or self.rank_by != "score"):
+            raise ValueError("selection=harmony needs a calibration and rank_by=score")
+        return self
 
 
 class _LineConfig(Config):

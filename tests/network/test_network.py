@@ -178,7 +178,7 @@ def test_a_damaged_model_is_named(name, tmp_path):
 
 def test_a_model_from_a_newer_release_says_so(tmp_path):
     with pytest.raises(SemlineError, match="newer release"):
-        ModelHeader.from_metadata({"semline": '{"format": 3}'}, tmp_path)
+        ModelHeader.from_metadata({"semline": '{"format": 4}'}, tmp_path)
 
 
 @pytest.mark.parametrize(

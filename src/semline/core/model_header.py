@@ -9,7 +9,7 @@ from typing import Any
 
 from semline.core.model_files import check_format, damaged_model
 
-FORMAT_VERSION = 2  # what it adds to 1 has defaults
+FORMAT_VERSION = 3  # what each adds to the one before has defaults
 _KEY = "semline"
 _LARGEST_SIDE = 4096
 
@@ -24,6 +24,7 @@ class Decoding:
     rank_by: str
     snap: bool = False
     calibration: tuple[float, float] | None = None  # a slope and intercept for the scores' logits
+    selection: str = "threshold"  # or harmony, whose threshold is for pairs of lines
 
     def __post_init__(self) -> None:
         for name in ("threshold", "primary_threshold", "overlap"):
@@ -31,6 +32,8 @@ class Decoding:
                 raise ValueError(f"{name} is not between 0 and 1")
         if self.rank_by not in ("score", "edges"):
             raise ValueError("rank_by is neither score nor edges")
+        if self.selection not in ("threshold", "harmony"):
+            raise ValueError("selection is neither threshold nor harmony")
         if self.calibration is not None:
             slope, intercept = map(float, self.calibration)
             if not (0 < slope < math.inf and math.isfinite(intercept)):

@@ -80,10 +80,7 @@ class NetworkSpec:
         return names + [name for other in self.others for name in other.plugins]
 
     def to_dict(self) -> dict[str, Any]:
-        """Without empty `options`, which releases before them could not read."""
-        return asdict(
-            self, dict_factory=lambda items: dict(i for i in items if i != ("options", None))
-        )
+        return asdict(self)
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "NetworkSpec":

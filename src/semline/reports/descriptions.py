@@ -5,7 +5,6 @@ from semline.reports.table_1 import row_of
 
 _VARIANTS = {
     "slnet_paper": "SLNet (mlp), by the paper's own recipe",
-    "dht": "Deep Hough Transform, made small for a short CPU training: ResNet-18 at 256 px",
     "default": "the fast model that ships with semline",
     "accurate": "the larger model that ships with semline, an ensemble",
     "teacher": "an ensemble that labels more photos for default to learn from",

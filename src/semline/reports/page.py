@@ -17,7 +17,7 @@ from semline.reports.galleries import best_and_worst, scored_images
 from semline.reports.saved_runs import SavedRun
 from semline.training.run import BOUNDARIES, Run
 
-_FEATURED = ("default", "accurate", "dht", "slnet_paper")  # the others are seeds and parts
+_FEATURED = ("default", "accurate", "slnet_paper")  # the others are seeds and parts
 
 
 def _line_run(run: SavedRun) -> dict[str, Any]:

@@ -19,6 +19,11 @@ ROOT = Path(__file__).parent.parent
 TINY = ["experiment=quickstart", "head.image_size=48", "backbone.layers=[0,1]", "head.width=64"]
 
 
+def slow(*values):
+    """A case of a parametrised test that only `make test-slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """Every test works in a folder of its own, with no hub and no outside data or tracking."""

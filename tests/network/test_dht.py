@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from conftest import slow
 
 import semline
 from semline.geometry.grid import steps_to, to_grid
@@ -33,7 +34,7 @@ def test_each_patch_of_heat_is_one_line_also_where_the_angles_wrap():
     assert np.array(sorted(found.tolist())) == pytest.approx(lines, abs=0.01)
 
 
-@pytest.mark.parametrize("backbone", ["resnet18", pytest.param("dinov2", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("backbone", ["resnet18", slow("dinov2")])
 def test_it_is_built_on_any_backbone_and_its_export_finds_the_same_lines(
     backbone, scenes, tmp_path
 ):

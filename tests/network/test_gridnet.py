@@ -77,6 +77,7 @@ def test_an_ensemble_averages_chances_and_trusts_the_member_that_sees_the_line()
     assert cell[1:].tolist() == pytest.approx([0.4, 0, 1], abs=0.005)
 
 
+@pytest.mark.slow
 def test_folds_of_frozen_heads_are_scored_joined_and_share_their_backbone(scenes, store, landscape):
     recipe = ["experiment=frozen", *SMALL, "trainer.max_epochs=1", "split.folds=2"]
     recipe += ["split.validation=0", "decoding.threshold=0.2"]

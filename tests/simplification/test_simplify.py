@@ -71,6 +71,7 @@ def test_kept_objects_are_painted_and_encoded():
     assert simplified.to_image().getpixel((48, 32))[0] > 240 and survives_encoding(simplified)
 
 
+@pytest.mark.slow
 def test_the_real_detector_keeps_a_cow(shared, monkeypatch):
     pytest.importorskip("transformers", reason='needs pip install ".[objects]"')
     monkeypatch.delenv("HF_HUB_OFFLINE")

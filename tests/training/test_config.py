@@ -19,7 +19,8 @@ PARAMS = read_yaml(ROOT / "params.yaml")
 
 @pytest.mark.parametrize("choice", CHOICES)
 def test_every_config_composes_and_survives_saving(choice, tmp_path):
-    config = compose_config([choice])
+    model = {"edges": "edgenet", "grid": "gridnet"}.get(choice.partition("=")[2])
+    config = compose_config([choice, f"model={model}"] if model else [choice])
     save_config(tmp_path / "config.yaml", config)
     assert load_config(tmp_path / "config.yaml").model_dump() == config.model_dump()
 

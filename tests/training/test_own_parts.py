@@ -86,6 +86,7 @@ def test_a_transform_that_would_give_wrong_samples_is_refused(transform, message
         ("+optim.lrr=1", "optim: .*lrr"),
         ("optim._target_=torch.optim.Nope", "optim: there is no"),
         ("scheduler.warm_up=2", "scheduler: warm_up"),
+        ("loss=heat", "loss: .* is for another model"),
         ("loss.ranking=-1", "loss.ranking: "),
         ("+loss.rankng=1", "loss.rankng: "),
     ],

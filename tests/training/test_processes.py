@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from conftest import ROOT, TINY, tracked_runs
+from conftest import ROOT, TINY, slow, tracked_runs
 from safetensors.numpy import load_file
 
 import semline
@@ -123,7 +123,7 @@ def test_other_code_or_other_contents_of_an_input_make_another_training(scenes, 
     assert folders[0] == folders[1] and len(set(folders)) == 4
 
 
-@pytest.mark.parametrize("launcher", ["torchrun", "srun", "by hand"])
+@pytest.mark.parametrize("launcher", ["torchrun", slow("srun"), slow("by hand")])
 def test_launched_processes_train_together_and_count_each_image_once(launcher, scenes, store):
     settings = ["trainer.precision=32", "trainer.max_epochs=1", "trainer.accelerator=cpu"]
     command = ["-m", "semline", "train", *TINY, *settings, "--data", scenes, "--name", "ddp"]
@@ -169,6 +169,7 @@ def test_under_srun_each_task_takes_its_own_gpu(visible, expected, monkeypatch):
         placement(compose_config(["trainer.devices=3"]).hardware)
 
 
+@pytest.mark.slow
 def test_a_script_without_a_main_guard_trains_under_spawn_with_lasting_workers(scenes):
     Path("sitecustomize.py").write_text(
         "import multiprocessing, sys\n"

@@ -193,6 +193,7 @@ def test_the_shipped_model_learns_new_labels_without_a_download(relabelled):
     assert semline.Detector("runs/mine-2").decoding.threshold == validation["threshold"]
 
 
+@pytest.mark.slow
 def test_a_teacher_stands_in_for_labels_that_mark_nothing(scenes, relabelled):
     data = relabelled(lambda _: as_lines([]))
     overrides = [

@@ -70,7 +70,7 @@ stages:
     do:
       cmd: ["python src/stage.py evaluate ${key}", "python src/stage.py publish ${key}"] # to MLflow
       deps: ["runs/${key}/splits", "results/${key}/predictions.jsonl", "results/${key}/training.json",
-        *core, *geometry, *photos, *datasets, *network, *metrics, *training]
+        *core, *geometry, *datasets, *network, *metrics, *training]
       outs: ["results/${key}/curves.csv": *in_git, "results/${key}/details.json": *in_git,
         "results/${key}/metrics.json": *in_git, "reports/scored/${key}.json": *cached]
       metrics: ["results/${key}.json": *in_git]

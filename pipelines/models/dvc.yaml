@@ -80,7 +80,7 @@ stages:
       wdir: ../..
       cmd: ["python src/stage.py evaluate ${key}", "python src/stage.py publish ${key}"]
       deps: ["runs/${key}/splits", "results/${key}/predictions.jsonl", "results/${key}/training.json",
-        *core, *geometry, *photos, *datasets, *network, *metrics, *training]
+        *core, *geometry, *datasets, *network, *metrics, *training]
       outs: ["results/${key}/curves.csv": *in_git, "results/${key}/details.json": *in_git,
         "results/${key}/metrics.json": *in_git]
       metrics: ["results/${key}.json": *in_git]

@@ -73,6 +73,8 @@ benchmark: $(INSTALLED)
 	.venv/bin/python benchmarks/horizons.py
 	.venv/bin/python benchmarks/regions.py
 	.venv/bin/python benchmarks/slnet.py
+	.venv/bin/python benchmarks/dht.py
+	.venv/bin/python benchmarks/cluster.py
 	.venv/bin/python benchmarks/scaling.py
 
 $(INSTALLED): pyproject.toml constraints.txt

@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 
 import yaml
+from dvc.exceptions import InvalidArgumentError
 from hydra.core.config_search_path import ConfigSearchPath
 from hydra.core.object_type import ObjectType
-from hydra.errors import ConfigCompositionException
 from hydra.plugins.config_source import ConfigResult, ConfigSource
 from hydra.plugins.search_path_plugin import SearchPathPlugin
 from omegaconf import DictConfig, OmegaConf
@@ -30,7 +30,7 @@ def _params() -> DictConfig:
         if isinstance(params.get(group), str | list):
             params[group] = {"choice": params[group]}
         if len(re.findall(rf"(?:-S ?|--set-param[ =]){group}=", " ".join(sys.argv))) > 1:
-            raise ConfigCompositionException(f"only the last would count; write -S {group}=[a,b]")
+            raise InvalidArgumentError(f"only the last would count; write -S {group}=[a,b]")
     return OmegaConf.create(params | {"defaults": ["_self_", *({g: None} for g in _GROUPS)]})
 
 
